@@ -64,7 +64,8 @@ def serve(
         "--ignore-last-opened",
         *(["--disable-workspace-trust"] if trusted else []),
     ]
-    env = {**environment, "EXTENSIONS_GALLERY": "{}"}
+    # Without VSCODE_CLI, a login shell's PATH replaces ours, and the programs in .tools are lost.
+    env = {**environment, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
     with (state / "code-server.log").open("wb") as log:
         install = [*command, "--install-extension", str(_VSIX), "--force"]
         subprocess.run(install, env=env, stdout=log, stderr=log, check=True, timeout=_START_SECONDS)
