@@ -5,7 +5,8 @@ import sys
 
 from playwright.async_api import expect
 
-from tests.support.model import KEY, ScriptedModel, edits
+from tests.generate.roles import DESCRIPTION, RIGHT, undecided
+from tests.support.model import KEY, ScriptedModel, edits, fenced
 from tests.support.parcels import FILES, LABEL, PARCEL, PARCEL_TEST, line_of, write_parcels
 
 DAYS_LINE = line_of(FILES[PARCEL], "return days")
@@ -13,6 +14,18 @@ FEE_LINE = line_of(FILES[PARCEL], "grams <= 1000")
 # Ollama passes prompts for such a model on, so it counts as remote.
 OLLAMA = {"/api/tags": {"models": [{"name": "coder"}]}}
 REMOTE_MODEL = "coder-cloud"
+UNWRITTEN = "throw new UnsupportedOperationException();"
+STAMPS = f"""\
+package post;
+
+public class Stamps {{
+
+    /** The value of this many stamps, at 85 cents each. */
+    public int cents(int count) {{
+        {UNWRITTEN}
+    }}
+}}
+"""
 
 
 async def test_from_the_first_diagnostic_to_a_pause(vscode, tmp_path):
@@ -31,6 +44,8 @@ async def test_from_the_first_diagnostic_to_a_pause(vscode, tmp_path):
             await kill_a_mutant(code, root)
             await generate_tests_and_keep_some(code)
             await refine(code, root)
+            await implement_a_stub(code, model, root)
+            await generate_a_class_and_answer_a_question(code, model, root)
             await cancel_an_action(code, model)
             await pause(code)
 
@@ -158,6 +173,31 @@ async def refine(code, root):
     await expect(code.diff.locator(".line-delete").first).to_be_attached()
     await code.accept.click()
     await code.until(lambda: "unread" not in (root / LABEL).read_text())
+
+
+async def implement_a_stub(code, model, root):
+    written = STAMPS.replace(UNWRITTEN, "return count * 85;")
+    model.script = [fenced(written)]
+    path = (root / PARCEL).with_name("Stamps.java")
+    path.write_text(STAMPS)
+    # A search by name may not know of so new a file.
+    await code.open(path)
+    await code.lens("Implement this method").click()
+    await expect(code.accept).to_be_visible()
+    assert path.read_text() == STAMPS
+    await code.accept.click()
+    await code.until(lambda: path.read_text() == written)
+
+
+async def generate_a_class_and_answer_a_question(code, model, root):
+    model.script = [undecided()]
+    await code.run("Burnish: Generate from Description")
+    await code.answer("Describe", DESCRIPTION)
+    await code.toast("passes(50)").get_by_role("button", name="returns true").click()
+    await expect(code.sidebar).to_contain_text("You chose")
+    await code.accept.click()
+    path = (root / PARCEL).with_name("Grades.java")
+    await code.until(lambda: path.exists() and RIGHT in path.read_text())
 
 
 async def cancel_an_action(code, model):

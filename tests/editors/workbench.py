@@ -81,9 +81,10 @@ class Workbench:
         await self.picker.locator(".quick-input-box input").fill(text)
         await self.page.keyboard.press("Enter")
 
-    async def open(self, name, place="1:1"):
+    async def open(self, path, place="1:1"):
+        name = Path(path).name
         await self.page.keyboard.press("F1")
-        await self.picker.locator("input[type=text]").fill(f"{name}:{place}")
+        await self.picker.locator("input[type=text]").fill(f"{path}:{place}")
         await self.choose(re.compile(f"^{re.escape(name)}"))
         await expect(self.page.locator(".tab.active")).to_contain_text(name)
         await expect(self.page.locator(".editor-instance .monaco-editor.focused")).to_be_visible()

@@ -1,5 +1,7 @@
 """A script for the model that answers each kind of prompt from a list of its own."""
 
+import re
+
 from tests.support.model import fenced
 
 _MARKS = {
@@ -58,3 +60,16 @@ RIGHT = "return score >= 50;"
 OFF_BY_ONE = "return score > 50;"
 BACKWARDS = "return score < 50;"
 TRUSTED = grades_test(high=expects(80, True), low=expects(20, False), edge=expects(50, True))
+
+
+def derived(request):
+    """What a model that understands the description answers."""
+    questions = re.findall(r"ask\((\d+), new Grades\(\).passes\((\d+)\)\)", request.prompt)
+    return "\n".join(f"{number}: {int(score) >= 50}" for number, score in questions)
+
+
+def undecided(**more):
+    """The candidates differ at a score of fifty, which no sampled test has."""
+    sampled = fenced(grades_test(high=expects(80, True), low=expects(20, False)))
+    writes = [grades(OFF_BY_ONE)] * 3 + [grades(RIGHT)]
+    return by_role(write=writes, tests=[sampled], derive=[derived], **more)

@@ -19,9 +19,11 @@ from tests.generate.roles import (
     TRUSTED,
     asked,
     by_role,
+    derived,
     expects,
     grades,
     grades_test,
+    undecided,
 )
 from tests.support.model import ScriptedModel, Status, fenced
 
@@ -73,12 +75,6 @@ def files(outcome):
 def evidence(outcome):
     found = outcome.proposals[0].evidence
     return "\n".join([*found.shown, *found.not_shown])
-
-
-def derived(request):
-    """What a model that understands the description answers."""
-    questions = re.findall(r"ask\((\d+), new Grades\(\).passes\((\d+)\)\)", request.prompt)
-    return "\n".join(f"{number}: {int(score) >= 50}" for number, score in questions)
 
 
 async def test_single_makes_one_call_and_wrong_code_is_not_verified(project):
@@ -235,12 +231,6 @@ async def test_mutual_mines_tests_and_selects_by_them(project):
     assert all("passes(50)" not in request.prompt for request in refinements), "held back"
 
 
-def undecided(**more):
-    sampled = fenced(grades_test(high=expects(80, True), low=expects(20, False)))
-    writes = [grades(OFF_BY_ONE)] * 3 + [grades(RIGHT)]
-    return by_role(write=writes, tests=[sampled], derive=[derived], **more)
-
-
 async def test_the_model_is_asked_where_the_best_candidates_differ(project):
     with ScriptedModel(undecided(question=["A says false. Answer: B"])) as server:
         outcome = await run(project, server)
@@ -313,6 +303,7 @@ public class Pupil {
     kept = [line for line in PUPIL_SOURCE.split("\r\n") if "TODO" not in line]
     assert set(kept) <= set(written.split("\r\n"))
     assert "\r\n\tprivate static String first(String word) {\r\n\t\treturn" in written
+    assert re.search(r"\{\r\n\t\treturn Arrays.*;\r\n\t}\r\n", written)
     assert "import java.util.Arrays;" in written
     assert not re.search("main|Rewritten|return 8", written)
     assert outcome.model_calls == 1
