@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from burnish._checks.checker import Checker
+from burnish._checks.standalone import standalone_checker
 from burnish._core.errors import BurnishError
-from burnish._core.folders import cache_folder
+from burnish._core.settings.checks import TestSettings
 from burnish._core.settings.loading import load_settings
 from burnish._core.snapshot import Snapshot
 from burnish._evaluation.datasets import SOLUTION_PATH, Task, read_tasks
 from burnish._loops.context import Context
-from burnish._project.standalone import standalone_model
-from burnish._sandbox.engines import choose_engine
 
 Result = TypeVar("Result")
 
@@ -61,20 +60,19 @@ def run(
 async def _measure_all(
     tasks: list[Task], jobs: int, measure: Callable[[Context, Task], Awaitable[Result]]
 ) -> list[Result]:
-    sandbox = load_settings(None).sandbox
-    engine = await choose_engine(sandbox)
-    model, root = await standalone_model(), cache_folder() / "standalone"
+    settings = load_settings(None).model_copy(update={"tests": TestSettings()})
     waiting = iter(tasks)
     results = []
 
-    async def job() -> None:
-        async with Checker(root, model, engine, sandbox=sandbox, runners=1) as checker:
+    async def job(checker: Checker) -> None:
+        async with checker:
             await checker.start()
             for task in waiting:
-                results.append(await measure(Context(root, checker), task))
+                results.append(await measure(Context(checker.root, checker), task))
                 print(f"{task.task_id:10} {results[-1]}", flush=True)
 
-    await asyncio.gather(*(job() for _ in range(jobs)))
+    async with standalone_checker(settings, runners=1) as pattern:
+        await asyncio.gather(*(job(pattern.with_model(pattern.model)) for _ in range(jobs)))
     return results
 
 

@@ -3,11 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from burnish._checks.checker import Checker
-from burnish._core.cache_limit import bounded_cache
-from burnish._core.folders import cache_folder
+from burnish._checks.standalone import standalone_checker
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import SandboxSettings, TestSettings
 from burnish._core.settings.loading import load_settings
@@ -26,8 +24,6 @@ from burnish._loops.generate.request import Options, Strategy
 from burnish._loops.generate.strategies import run_strategy
 from burnish._loops.generate.version import Version
 from burnish._loops.generate.work import Work
-from burnish._project.standalone import standalone_model
-from burnish._sandbox.engines import choose_engine
 
 # Fixed, so that a score does not depend on the settings of whoever measures it.
 _LIMITS = TestSettings(timeout=30)
@@ -36,7 +32,6 @@ _UNWRITTEN = "        throw new UnsupportedOperationException();\n    }\n}\n"
 
 @dataclass(frozen=True)
 class Bench:
-    root: Path
     checker: Checker
     # A sandbox of its own, so that no code whose output reaches a prompt can read a hidden test.
     scorer: Checker
@@ -44,7 +39,7 @@ class Bench:
     async def run(self, recipe: Recipe, task: Task, index: int) -> Sample:
         """Raises a `BurnishError` if the endpoint or the sandbox fails: that is no wrong answer."""
         model = Model(recipe.endpoint, recipe.loops.max_calls)
-        context = Context(self.root, self.checker, model, recipe.loops)
+        context = Context(self.checker.root, self.checker, model, recipe.loops)
         work = Work(context, self._assignment(recipe, task), Options(recipe.generate))
         async with aclosing(work):
             await run_strategy(recipe.strategy, work)
@@ -92,14 +87,12 @@ async def open_bench(
     sandbox: SandboxSettings, progress: Progress = no_progress
 ) -> AsyncIterator[Bench]:
     # On a cluster too, the limit is that of the machine whose cache it is.
-    async with bounded_cache(load_settings(None).cache):
-        engine = await choose_engine(sandbox)
-        build, root = await standalone_model(progress), cache_folder() / "standalone"
-        async with (
-            Checker(root, build, engine, tests=_LIMITS, sandbox=sandbox) as checker,
-            Checker(root, build, engine, tests=_LIMITS, sandbox=sandbox) as scorer,
-        ):
-            yield Bench(root, checker, scorer)
+    settings = load_settings(None).model_copy(update={"sandbox": sandbox, "tests": _LIMITS})
+    async with (
+        standalone_checker(settings, progress) as checker,
+        checker.with_model(checker.model) as scorer,
+    ):
+        yield Bench(checker, scorer)
 
 
 def _source(answer: Version | None) -> str | None:

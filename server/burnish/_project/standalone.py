@@ -1,5 +1,6 @@
 """A fresh one-module Maven project with JUnit 5, for code that belongs to no project yet."""
 
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from burnish._core.folders import cache_folder
@@ -58,7 +59,12 @@ def standalone_pom(name: str = "generated") -> str:
     return _POM.format(name=escape(name), release=OLDEST_COMPILER, junit=JUPITER_VERSION)
 
 
+def standalone_root() -> Path:
+    """Stands in for the project's folder."""
+    return cache_folder() / "standalone"
+
+
 async def standalone_model(progress: Progress = no_progress) -> BuildModel:
     """The model of `standalone_pom`, with `src/main/java` and `src/test/java`."""
     saved = Snapshot({}).with_texts({"pom.xml": standalone_pom()})
-    return await describe(cache_folder() / "standalone", saved, progress)
+    return await describe(standalone_root(), saved, progress)

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from os.path import lexists
 from pathlib import Path
 
-from burnish._checks.checker import Checker
-from burnish._core.cache_limit import bounded_cache
+from burnish._checks.standalone import standalone_checker
 from burnish._core.errors import AnalysisError, UsageError
-from burnish._core.folders import cache_folder, state_folder
+from burnish._core.folders import state_folder
 from burnish._core.progress import Progress
 from burnish._core.proposals import Outcome
 from burnish._core.settings.schema import Settings
@@ -20,8 +19,7 @@ from burnish._llm.model import Model
 from burnish._loops.context import Context
 from burnish._loops.generate.actions import generate
 from burnish._loops.generate.request import Options
-from burnish._project.standalone import standalone_model, standalone_pom
-from burnish._sandbox.engines import choose_engine
+from burnish._project.standalone import standalone_pom
 
 _OTHER_LIBRARY = re.compile(
     r"org\.(junit\.(?!jupiter|platform)|testng|assertj|mockito|hamcrest)|junit\.|com\.google\."
@@ -42,14 +40,9 @@ async def generate_project(
     files = {"pom.xml": standalone_pom(_artifact_name(folder)), ".gitignore": "target/\n"}
     empty = Snapshot({}).with_texts(files)
     as_utf8 = {name: SourceText.decode(data).text.encode() for name, data in tests.items()}
-    async with bounded_cache(settings.cache):
-        engine = await choose_engine(settings.sandbox)
-        build, root = await standalone_model(progress), cache_folder() / "standalone"
-        async with Checker(
-            root, build, engine, tests=settings.tests, sandbox=settings.sandbox
-        ) as checker:
-            context = Context(root, checker, model, settings.loops, progress)
-            outcome = await generate(context, empty, description, options, tests=as_utf8)
+    async with standalone_checker(settings, progress) as checker:
+        context = Context(checker.root, checker, model, settings.loops, progress)
+        outcome = await generate(context, empty, description, options, tests=as_utf8)
     for proposal in outcome.proposals:
         if proposal.verified:
             write_project(
