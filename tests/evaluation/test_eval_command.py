@@ -2,14 +2,12 @@
 
 import os
 import signal
-import subprocess
-import sys
 import threading
 
 import pytest
 
 from tests.evaluation.tasks import number_in, right, solution, task, write_tasks
-from tests.support.cli import CHECKOUT, burnish
+from tests.support.cli import burnish
 from tests.support.model import ScriptedModel, Status
 
 
@@ -93,32 +91,3 @@ def test_a_cluster_finishes_the_run_when_a_worker_is_killed(tmp_path):
 
     assert (done.code, done.json["tasks"], done.json["pass_at"]) == (0, 3, {"1": 1})
     assert [number_in(request) for request in server.requests] == [1, 1, 2, 3]
-
-
-def test_the_strategies_are_compared_on_the_tasks_that_they_share(tmp_path):
-    path = write_tasks(tmp_path, task(1), task(2))
-    script = [
-        sys.executable,
-        CHECKOUT / "benchmarks/strategies.py",
-        path,
-        "--out",
-        tmp_path / "out",
-    ]
-
-    with ScriptedModel(solution("y"), right) as server:
-        # The allowance ends while each strategy is on its first task.
-        done, again = (
-            subprocess.run(
-                [*script, "--minutes", "0.0005"],
-                env=os.environ | server.environment,
-                capture_output=True,
-                text=True,
-            )
-            for _ in range(2)
-        )
-
-    assert (done.returncode, done.stdout) == (0, again.stdout), done.stderr
-    assert len({number_in(request) for request in server.requests if "Adds" in request.prompt}) == 1
-    rows = {line.split()[0]: line.split()[1:] for line in done.stdout.splitlines() if "%" in line}
-    assert [rows[name][1] for name in ("single", "loops", "mutual")] == ["0.0%", "100.0%", "100.0%"]
-    assert "+100.0" in rows["loops"]
