@@ -99,6 +99,55 @@ def test_a_comment_is_taken_if_it_is_the_whole_change():
     assert minimal(OLD, wanted) == wanted
 
 
+def with_method(body):
+    return OLD.replace("value) {}", f"value) {body}")
+
+
+def on_lines(*statements):
+    return "".join(["{\n", *(f"    {statement}\n" for statement in statements), "  }"])
+
+
+@pytest.mark.parametrize(
+    ("old", "statements"),
+    [
+        ("{ log(value); }", ["count++;", "log(value);"]),
+        ("{ log(value); }", ["log(value);", "count++;"]),
+        ("{ log(value); }", ["if (value > 0) {", "  log(value);", "}"]),
+        ("{ log(1); log(2); }", ["log(1);", "count++;", "log(2);"]),
+        ("{ log(1); log(2); }", ["log(1);"]),
+        ("{ throw new IllegalStateException(); }", ["count = value * 85;"]),
+        (
+            on_lines("if (value > 0) { log(1); }"),
+            ["if (value > 0) {", "  count++;", "  log(1);", "}"],
+        ),
+    ],
+)
+def test_a_one_line_block_opens_whole_when_it_grows(old, statements):
+    wanted = with_method(on_lines(*statements))
+    assert minimal(with_method(old), as_a_model_writes(wanted)) == wanted
+
+
+def test_a_one_line_block_stays_so_for_a_change_within_a_statement():
+    written = with_method(on_lines("log(value + 1);"))
+    assert minimal(with_method("{ log(value); }"), written) == with_method("{ log(value + 1); }")
+
+
+def test_a_one_line_block_keeps_its_comment_when_it_grows():
+    written = with_method(on_lines("count++;", "log(value);"))
+    assert "/* why */" in minimal(with_method("{ log(/* why */ value); }"), written)
+
+
+@pytest.mark.parametrize("old", ["log(value);", "if (value > 0) {}"])
+def test_an_open_block_is_not_half_closed_by_a_reply_on_one_line(old):
+    written = with_method("{ return; }")
+    assert minimal(with_method(on_lines(old)), written) == with_method(on_lines("return;"))
+
+
+def test_an_argument_on_a_new_line_leaves_no_space_behind():
+    written = with_method(on_lines("add(1,", "  2,", "  3);"))
+    assert " \n" not in minimal(with_method(on_lines("add(1, 3);")), written)
+
+
 PIECES = [
     "a",
     "b",

@@ -1,6 +1,7 @@
 """Taking a model's change of the code, and none of its changes of layout."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -84,14 +85,29 @@ class _Side:
         found = self.tokens[index : index + 1]
         return self.text[found[0].start : found[0].end] if found else ""
 
+    def gaps_around(self, tokens: range) -> list[_Gap]:
+        """Before each of the tokens, and after the last."""
+        return [self.gap(index) for index in range(tokens.start, tokens.stop + 1)]
+
+    def one_line_blocks(self) -> Iterator[range]:
+        """The tokens between each pair of braces that share a line."""
+        opened: list[int] = []
+        for index, token in enumerate(self.tokens):
+            if token.text == "{":
+                opened.append(index)
+            elif token.text == "}" and opened:
+                start = opened.pop()
+                if self.tokens[start].line == token.line:
+                    yield range(start + 1, index)
+
 
 class _Weaver:
     """Writes the new tokens, with the old gap between them wherever there is one."""
 
     def __init__(self, old: str, new: str) -> None:
         change = change_between(old, new)
-        self.hunks = _joined(change.hunks)
         self.old, self.new = _Side(old, change.old_tokens), _Side(new, change.new_tokens)
+        self.hunks = _joined(_unfolding(change.hunks, self.old, self.new))
         self.unit = indent_unit(old)
         self.their_unit = indent_unit(new, self.unit)
         # For each indentation that the model has used so far, the file's own.
@@ -121,19 +137,27 @@ class _Weaver:
         opening, closing = self.new.gap(hunk.new.start), self.new.gap(hunk.new.stop)
         if not hunk.old:
             first, last = self._shared(first, opening, closing, hunk.new.start == 0)
-        if bool(first.tail) != bool(opening.tail) and not _remarks(str(first)):
+        is_on_own_line = first.tail and opening.tail and hunk.old
+        if self._gives_way(first, opening, hunk.old.start):
             first = self._indented(opening)
-        elif first.tail and hunk.old and self._is_as_deep(hunk.old.start, hunk.new.start):
+        elif is_on_own_line and self._is_as_deep(hunk.old.start, hunk.new.start):
             self.indents[opening.indent] = first.indent
-        elif first.tail and hunk.old:
+        elif is_on_own_line:
             first = self._moved(first, opening)
         self.parts += [str(first), self.new.token(hunk.new.start)]
         for index in hunk.new[1:]:
             self.parts += [str(self._indented(self.new.gap(index))), self.new.token(index)]
         is_last = hunk.old.stop == len(self.old.tokens)
-        if bool(last.tail) != bool(closing.tail) and not _remarks(str(last)) and not is_last:
+        if self._gives_way(last, closing, hunk.old.stop) and not is_last:
             return self._indented(closing)
         return last
+
+    def _gives_way(self, gap: _Gap, theirs: _Gap, old_at: int) -> bool:
+        """A line break comes or goes with new code, but statements keep lines of their own."""
+        if bool(gap.tail) == bool(theirs.tail) or _remarks(str(gap)):
+            return False
+        before, after = self.old.token(old_at - 1), self.old.token(old_at)
+        return bool(theirs.tail) or not (before in ("{", ";") or after == "}")
 
     def _shared(self, gap: _Gap, opening: _Gap, closing: _Gap, is_first: bool) -> tuple[_Gap, _Gap]:
         """Where tokens are inserted, one old gap has to serve before them and after them."""
@@ -147,7 +171,7 @@ class _Weaver:
             return self._moved(gap, opening), closing
         if gap.tail and opening.indent == closing.indent:
             self.indents.setdefault(opening.indent, gap.indent)
-        above = _Gap(gap.head, self._indented(opening).tail)
+        above = _Gap(gap.head if gap.tail else gap.head.rstrip(), self._indented(opening).tail)
         # The model has put the comments that were here above its code, or around it.
         if _remarks(opening.tail) and _Gap("", opening.tail + closing.tail).repeats(gap):
             return above, self._indented(closing)
@@ -204,6 +228,28 @@ class _Weaver:
             indent = self.indents[known] + further
         pattern = rf"(?<=[\r\n]){re.escape(gap.indent)}(?![ \t]*[\r\n])"
         return _Gap(gap.head, re.sub(pattern, indent, gap.tail))
+
+
+def _unfolding(hunks: list[Hunk], old: _Side, new: _Side) -> list[Hunk]:
+    """A one-line block whose change breaks the line counts as new, or it would open only half."""
+    breaking = [hunk.old for hunk in hunks if any(gap.tail for gap in new.gaps_around(hunk.new))]
+    unfolded = {
+        index
+        for block in old.one_line_blocks()
+        if any(span.start <= block.stop and span.stop >= block.start for span in breaking)
+        and not any(_remarks(gap.head) for gap in old.gaps_around(block))
+        for index in block
+    }
+    if not unfolded:
+        return hunks
+    went, came = {i for h in hunks for i in h.old}, {i for h in hunks for i in h.new}
+    kept = zip(
+        (index for index in range(len(old.tokens)) if index not in went),
+        (index for index in range(len(new.tokens)) if index not in came),
+        strict=True,
+    )
+    more = [Hunk(range(a, a + 1), range(b, b + 1)) for a, b in kept if a in unfolded]
+    return sorted([*hunks, *more], key=lambda hunk: (hunk.old.start, hunk.new.start))
 
 
 def _joined(hunks: list[Hunk]) -> list[Hunk]:

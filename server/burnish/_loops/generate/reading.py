@@ -15,9 +15,9 @@ from burnish._llm.replies import java_blocks
 from burnish._llm.views import View
 from burnish._loops.gate.dependencies import with_dependencies
 from burnish._loops.gate.places import file_name
-from burnish._loops.generate.assignment import Assignment, Stub
+from burnish._loops.generate.assignment import Assignment
 from burnish._loops.generate.place import path_of
-from burnish._loops.generate.stubs import filled, with_body
+from burnish._loops.generate.stubs import filled
 from burnish._loops.generate.version import Version
 from burnish._loops.generate.work import Work
 from burnish._loops.mechanical.imports import with_imports
@@ -33,7 +33,7 @@ async def read_version(
     assignment = work.assignment
     start, stub = assignment.start, assignment.stub
     if stub:
-        ground = previous.on(start) if previous else _emptied(stub, start)
+        ground = previous.on(start) if previous else start
         views = [View(stub.path, False, frozenset(stub.find(start)[1].lines))]
     else:
         ground, views = _files_to_write(assignment, reply, previous, like)
@@ -57,14 +57,6 @@ async def read_version(
     snapshot = await with_imports(context.checker, snapshot, texts)
     files = {each: snapshot.files[each].data for each in {*texts, *snapshot.changed_from(start)}}
     return Version(files, (path, *sorted(texts.keys() - {path})), dependencies)
-
-
-def _emptied(stub: Stub, start: Snapshot) -> Snapshot:
-    """Or the stand-in body would lend its layout to the end of the new one."""
-    if stub.is_faulty:
-        return start
-    file, member = stub.find(start)
-    return start.with_texts({stub.path: with_body(file.text, member, "{}")})
 
 
 def _files_to_write(
