@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from burnish._core.settings.model import ModelSettings
 from burnish._llm.discovery import ollama_address
 from burnish._llm.endpoint import find_endpoint
-from tests.support.model import ScriptedModel
+from tests.support.model import KEY, ScriptedModel
 
 MODELS = [
     {"name": "nomic-embed-text:latest", "details": {"parameter_size": "137M"}},
@@ -64,6 +64,41 @@ async def test_a_small_model_is_told_by_its_size(monkeypatch, size, is_small):
 async def test_a_server_with_one_model_needs_no_name():
     with ScriptedModel(routes={"/v1/models": {"data": [{"id": "only"}]}}) as server:
         assert (await find_endpoint(ModelSettings(endpoint=server.url))).name == "only"
+
+
+def listing(*names, **shutdown_dates):
+    models = [{"id": name, "shutdown_date": shutdown_dates.get(name)} for name in names]
+    return {"/v1/models": {"data": models}}
+
+
+@pytest.mark.parametrize(
+    ("routes", "expected"),
+    [
+        (listing("gpt-4o-mini", "gpt-6-astra", "gpt-5.6-luna", "gpt-6-luna"), "gpt-6-luna"),
+        (listing("gpt-6-luna", "gpt-6.10-luna", "gpt-6.2-luna", "gpt-7-sol"), "gpt-6.10-luna"),
+        (listing("gpt-4o", "gpt-4o-mini-tts", "gpt-4o-mini", "whisper-1"), "gpt-4o-mini"),
+        (listing("gpt-8-pro", "gpt-8-codex", "gpt-image-3", "gpt-8-new"), "gpt-8-new"),
+        (listing("meta/llama", "openai/gpt-oss-20b", "openai/gpt-5.4-mini"), "openai/gpt-5.4-mini"),
+        (listing("gpt-6-luna", "gpt-7-sol", **{"gpt-6-luna": "2020-01-14"}), "gpt-7-sol"),
+        (listing("gpt-7-luna", "gpt-7-sol", **{"gpt-7-luna": "2999-01-14"}), "gpt-7-luna"),
+        (listing("llama", "mistral"), "gpt-6-luna"),
+        ({}, "gpt-6-luna"),
+    ],
+)
+async def test_the_default_model_is_chosen_from_those_listed(routes, expected):
+    with ScriptedModel(routes=routes) as server:
+        assert (await find_endpoint(ModelSettings(endpoint=server.url))).name == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "paths"), [(None, "gpt-7-luna", ["/v1/models"]), ("mine", "mine", [])]
+)
+async def test_a_key_alone_asks_openai_for_its_list(monkeypatch, name, expected, paths):
+    with ScriptedModel(routes=listing("gpt-4o-mini", "gpt-7-luna")) as server:
+        monkeypatch.setattr("burnish._llm.endpoint.OPENAI_URL", server.url)
+        assert (await find_endpoint(ModelSettings(key=KEY, name=name))).name == expected
+    sent = [(request.path, request.headers["authorization"]) for request in server.all_requests]
+    assert sent == [(path, f"Bearer {KEY}") for path in paths]
 
 
 @pytest.mark.parametrize(

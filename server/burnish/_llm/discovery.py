@@ -9,6 +9,7 @@ from typing import TypeVar
 import httpx2
 from pydantic import BaseModel, ValidationError
 
+from burnish._llm.catalogue import FALLBACK_MODEL, Catalogue
 from burnish._llm.endpoint import Endpoint, is_loopback
 
 _OLLAMA_PORT = 11434
@@ -42,14 +43,6 @@ class _Shown(BaseModel):
     details: _Details = _Details()
     capabilities: list[str] = []
     model_info: dict[str, object] = {}
-
-
-class _Served(BaseModel):
-    id: str
-
-
-class _Catalogue(BaseModel):
-    data: list[_Served]
 
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
@@ -93,11 +86,11 @@ async def as_ollama(endpoint: Endpoint, wanted_context: int | None) -> Endpoint 
     )
 
 
-async def only_model(endpoint: Endpoint) -> str | None:
-    """The model of a server that has just one, as llama.cpp and vLLM do."""
+async def default_model(endpoint: Endpoint) -> str:
     headers = {"Authorization": f"Bearer {endpoint.key.get_secret_value()}"} if endpoint.key else {}
-    catalogue = await _ask(_Catalogue, f"{endpoint.url}/models", headers=headers)
-    return catalogue.data[0].id if catalogue and len(catalogue.data) == 1 else None
+    catalogue = await _ask(Catalogue, f"{endpoint.url}/models", headers=headers)
+    served = catalogue.preferred() if catalogue else None
+    return served.id if served else FALLBACK_MODEL
 
 
 def _best(models: list[_Listed]) -> str | None:

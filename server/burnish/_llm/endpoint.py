@@ -9,7 +9,6 @@ from pydantic import SecretStr
 from burnish._core.settings.model import OPENAI_URL, ModelSettings
 from burnish._llm.errors import EndpointError
 
-_DEFAULT_MODEL = "gpt-4o-mini"
 NO_MODEL = (
     "No model is set up. Start Ollama, or set OPENAI_API_KEY, or OPENAI_BASE_URL and BURNISH_MODEL."
 )
@@ -73,12 +72,12 @@ async def find_endpoint(settings: ModelSettings) -> Endpoint | None:
         azure_api_version=settings.azure_api_version,
         timeout=settings.timeout,
     )
-    if settings.azure_api_version or url == OPENAI_URL:
-        return replace(endpoint, name=endpoint.name or _DEFAULT_MODEL)
-    if found := await discovery.as_ollama(endpoint, settings.context_tokens):
+    if settings.azure_api_version:
+        return endpoint
+    if url != OPENAI_URL and (
+        found := await discovery.as_ollama(endpoint, settings.context_tokens)
+    ):
         return found
     if not configured:
         return None
-    return replace(
-        endpoint, name=endpoint.name or await discovery.only_model(endpoint) or _DEFAULT_MODEL
-    )
+    return replace(endpoint, name=endpoint.name or await discovery.default_model(endpoint))

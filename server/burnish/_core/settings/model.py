@@ -18,7 +18,7 @@ class ModelSettings(Section):
     key: SecretStr | None = None
     """The endpoint's API key. It is sent nowhere else."""
     name: str | None = None
-    """The model, or on Azure the deployment. By default the one that the endpoint serves."""
+    """The model, or on Azure the deployment. By default one that the endpoint lists."""
     azure_api_version: str | None = None
     """Makes `endpoint` an Azure OpenAI resource, called with this API version."""
     context_tokens: int | None = Field(default=None, ge=2048)
