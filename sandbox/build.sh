@@ -4,19 +4,19 @@ set -eu
 cd /opt/burnish
 work=$(mktemp -d)
 
-# compile NAME RELEASE CLASSPATH FOLDER...
+# compile NAME RELEASE CLASSPATH MODULE...
 compile() {
   name=$1 release=$2 classpath=$3
   shift 3
-  find "$@" -name '*.java' > "$work/$name.txt"
+  for module; do find "src/$module/burnish" -name '*.java'; done > "$work/$name.txt"
   javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -proc:none -g \
     -Xlint:all,-options,-path,-classfile -Werror --release "$release" \
     -cp "$classpath" -d "$work/$name" "@$work/$name.txt"
 }
 
-compile boot 8 "$work" src/boot
-compile runner 8 "$work/boot:lib/runner/*:lib/runner_api/*" src/common src/runner
-compile worker 17 'lib/worker/*' src/common src/worker
+compile boot 8 "$work" boot
+compile runner 8 "$work/boot:lib/runner/*:lib/runner_api/*" common runner
+compile worker 17 'lib/worker/*' common worker
 cp src/worker/default-rules.xml "$work/worker/burnish/"
 for name in boot runner worker; do
   jar -J-XX:TieredStopAtLevel=1 --create --file "out/$name.jar" -C "$work/$name" .

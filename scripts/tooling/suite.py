@@ -26,6 +26,7 @@ _LINTERS: dict[str, Sequence[str | Path]] = {
     "mypy, Windows": ("mypy", "--platform=win32", "--cache-dir=.mypy_cache/win32", "server"),
     "import-linter": ("lint-imports",),
     "checkstyle": ("mvn", "--quiet", "--batch-mode", "-f", "scripts/java-lint", "checkstyle:check"),
+    "java format": ("mvn", "--quiet", "--batch-mode", "-f", "sandbox", "spotless:check"),
     "tsc and biome": ("npm", "--prefix", EXTENSION, "run", "lint"),
 }
 # Each worker runs JVMs of its own.

@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
+from burnish._sandbox.toolkit import source_files
 from tests.support.cli import CHECKOUT, burnish, copy_shop, replace_in
 from tests.support.git import commit_all, git
 from tests.support.model import ScriptedModel, fenced
@@ -38,6 +40,18 @@ def wheel(repository, folder):
 
 def git_url(repository, folder):
     return f"git+{repository.as_uri()}"
+
+
+def test_the_wheel_holds_the_toolkit_without_its_maven_build(repository, tmp_path):
+    left_behind = repository / "sandbox/boot/target/classes/Boot.class"
+    left_behind.parent.mkdir(parents=True)
+    left_behind.touch()
+
+    names = zipfile.ZipFile(wheel(repository, tmp_path)).namelist()
+
+    folder = "burnish/_sandbox/sources/"
+    packaged = {name.removeprefix(folder) for name in names if name.startswith(folder)}
+    assert packaged == source_files().keys()
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

@@ -14,8 +14,9 @@ from burnish._checks.mutation.mutator import Mutator
 from burnish._checks.pmd import Pmd
 from burnish._checks.testing.tester import Tester
 from burnish._core.files import write_atomically
-from burnish._core.folders import cache_folder, project_key, sandbox_sources
+from burnish._core.folders import cache_folder, project_key
 from burnish._core.snapshot import digest_of
+from burnish._sandbox.toolkit import source_files
 
 
 class KeptResults:
@@ -85,9 +86,10 @@ class KeptResults:
             gc.enable()
 
     def _seal(self, data: bytes) -> bytes:
-        folders = (Path(__file__).parent, Path(__file__).parents[1] / "_core", sandbox_sources())
+        folders = (Path(__file__).parent, Path(__file__).parents[1] / "_core")
         files = [file for one in folders for file in one.rglob("*") if file.suffix != ".pyc"]
         code = [file.read_bytes() for file in sorted(files) if file.is_file()]
+        code += [file.read_bytes() for file in source_files().values()]
         return digest_of(self._context, *code, data).encode()
 
     def _summary(self) -> object:

@@ -9,11 +9,20 @@ from burnish._sandbox.interface import Needs
 BUILDING = "Building the sandbox (once)"
 # Ten times what a slow machine takes.
 BUILD_SECONDS = 600
+# In a checkout, a Maven build with its tests and output lies between these.
+_SOURCES = (
+    "Dockerfile",
+    "build.sh",
+    "tools.json",
+    "etc/*",
+    "*/burnish/**/*.java",
+    "worker/default-rules.xml",
+)
 
 
 def source_files() -> dict[str, Path]:
     root = sandbox_sources()
-    files = sorted(path for path in root.rglob("*") if path.is_file())
+    files = sorted(path for pattern in _SOURCES for path in root.glob(pattern))
     return {path.relative_to(root).as_posix(): path for path in files}
 
 

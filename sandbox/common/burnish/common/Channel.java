@@ -55,7 +55,7 @@ public final class Channel {
 
   /** Serves requests until the JVM ends. */
   public void serve(Handler handler) throws InterruptedException {
-    serve(handler, () -> { });
+    serve(handler, () -> {});
   }
 
   /** {@code atRest} runs once in each pause between requests. */

@@ -35,10 +35,13 @@ public final class ProbePlan {
   public static final class Site {
     public final AbstractInsnNode instruction;
     public final int line;
+
     /** The probe that stands just before this instruction. */
     public int reach = -1;
+
     /** The probe at the start of this instruction's block. */
     public int block;
+
     /** The first of its three comparison probes. */
     public int comparison = -1;
 

@@ -36,10 +36,14 @@ final class Failures {
     boolean grouped = thrown instanceof AssertionError && parts.length > 0;
     Throwable compared = grouped ? parts[0] : thrown;
     return Json.object(
-        "causes", causes,
-        "assertion", thrown instanceof AssertionError,
-        "expected", property(compared, "getExpected"),
-        "actual", property(compared, "getActual"));
+        "causes",
+        causes,
+        "assertion",
+        thrown instanceof AssertionError,
+        "expected",
+        property(compared, "getExpected"),
+        "actual",
+        property(compared, "getActual"));
   }
 
   /** A test that was stopped from outside, with the place where it was. */

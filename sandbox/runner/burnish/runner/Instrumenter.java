@@ -21,8 +21,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
- * Puts probes and step counting into a class. It adds no member, so reflection sees no change.
- * With entry probes alone, a method's probe is its index in the class file.
+ * Puts probes and step counting into a class. It adds no member, so reflection sees no change. With
+ * entry probes alone, a method's probe is its index in the class file.
  */
 final class Instrumenter implements Opcodes {
   private static final String PROBES = "burnish/boot/Probes";
@@ -140,7 +140,8 @@ final class Instrumenter implements Opcodes {
       code.add(new InsnNode(DUP));
       code.add(new InsnNode(withNull ? ACONST_NULL : ICONST_0));
     }
-    code.add(call("compare", objects ? "(Ljava/lang/Object;Ljava/lang/Object;I)V" : "(III)V", probe));
+    code.add(
+        call("compare", objects ? "(Ljava/lang/Object;Ljava/lang/Object;I)V" : "(III)V", probe));
     return code;
   }
 

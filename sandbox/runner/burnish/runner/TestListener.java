@@ -245,13 +245,21 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     }
     TestSource source = id.getSource().orElse(null);
     String method =
-        source instanceof MethodSource ? ((MethodSource) source).getMethodName() : id.getDisplayName();
+        source instanceof MethodSource
+            ? ((MethodSource) source).getMethodName()
+            : id.getDisplayName();
     return Json.object(
-        "type", type,
-        "id", id.getUniqueId(),
-        "unit", isUnit(id),
-        "suite", suite,
-        "class", className,
-        "method", isUnit(id) ? method : null);
+        "type",
+        type,
+        "id",
+        id.getUniqueId(),
+        "unit",
+        isUnit(id),
+        "suite",
+        suite,
+        "class",
+        className,
+        "method",
+        isUnit(id) ? method : null);
   }
 }

@@ -60,7 +60,9 @@ final class Watchdog implements AutoCloseable {
     return Probes.restart(stepLimit);
   }
 
-  /** Makes all that is left of the batch fail at its first step, which is how JUnit can be ended. */
+  /**
+   * Makes all that is left of the batch fail at its first step, which is how JUnit can be ended.
+   */
   synchronized void drain() {
     stepLimit = -1;
     Probes.cutShort();

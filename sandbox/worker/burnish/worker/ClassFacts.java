@@ -22,7 +22,15 @@ import org.objectweb.asm.tree.MethodNode;
 /** What a class file's probes mean, and fingerprints that ignore line numbers and local names. */
 final class ClassFacts implements Opcodes {
   private static final Set<String> STORING =
-      Set.of("put", "putIfAbsent", "computeIfAbsent", "compute", "merge", "set", "add", "compareAndSet");
+      Set.of(
+          "put",
+          "putIfAbsent",
+          "computeIfAbsent",
+          "compute",
+          "merge",
+          "set",
+          "add",
+          "compareAndSet");
 
   private ClassFacts() {}
 

@@ -25,7 +25,12 @@ import javax.tools.ToolProvider;
 final class Javac {
   private static final List<String> OWN_OPTIONS =
       List.of(
-          "-g", "-implicit:none", "-Xmaxerrs", "1000", "-Xmaxwarns", "100000",
+          "-g",
+          "-implicit:none",
+          "-Xmaxerrs",
+          "1000",
+          "-Xmaxwarns",
+          "100000",
           // So that an error in one file does not hide those of another.
           "-XDshould-stop.ifError=FLOW");
 
@@ -43,7 +48,8 @@ final class Javac {
     try {
       Iterable<? extends JavaFileObject> sources = files.sources(Places.paths(request, "files"));
       JavacTask task =
-          (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, sources);
+          (JavacTask)
+              compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, sources);
       Iterable<? extends CompilationUnitTree> units = task.parse();
       parsed = diagnostics.getDiagnostics().stream().noneMatch(Javac::isError);
       if (parsed) {

@@ -56,7 +56,8 @@ final class ModulePath {
   private static Map<String, ModuleReference> modulesIn(List<Path> classpath, Path output) {
     Map<String, ModuleReference> modules = new HashMap<>();
     for (Path entry : classpath) {
-      boolean isModule = Files.isRegularFile(entry) || Files.exists(entry.resolve("module-info.class"));
+      boolean isModule =
+          Files.isRegularFile(entry) || Files.exists(entry.resolve("module-info.class"));
       if (isModule && !entry.equals(output)) {
         find(entry).forEach(found -> modules.putIfAbsent(found.descriptor().name(), found));
       }

@@ -69,7 +69,8 @@ final class Mutants {
               ClassName.fromString(mutant.get("class").getAsString()),
               mutant.get("method").getAsString(),
               mutant.get("descriptor").getAsString());
-      List<Integer> indexes = Json.strings(mutant, "indexes").stream().map(Integer::valueOf).toList();
+      List<Integer> indexes =
+          Json.strings(mutant, "indexes").stream().map(Integer::valueOf).toList();
       MutationIdentifier id =
           new MutationIdentifier(location, indexes, mutant.get("mutator").getAsString());
       classes.add(Json.of(mutater.getMutation(id).getBytes()));

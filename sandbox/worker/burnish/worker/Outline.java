@@ -47,10 +47,14 @@ final class Outline {
     Set<String> words = new HashSet<>();
     collect(unit, words);
     return Json.object(
-        "api", Digest.of(outline.api),
-        "declares", outline.declared,
-        "apiWords", outline.apiWords,
-        "words", words);
+        "api",
+        Digest.of(outline.api),
+        "declares",
+        outline.declared,
+        "apiWords",
+        outline.apiWords,
+        "words",
+        words);
   }
 
   private void addType(ClassTree type) {

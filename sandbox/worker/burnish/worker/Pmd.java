@@ -52,7 +52,8 @@ final class Pmd {
       report.getViolations().forEach(violation -> violations.add(describe(violation)));
       JsonObject errors = new JsonObject();
       for (Report.ProcessingError error : report.getProcessingErrors()) {
-        errors.addProperty(Places.name(Path.of(error.getFileId().getAbsolutePath())), error.getMsg());
+        errors.addProperty(
+            Places.name(Path.of(error.getFileId().getAbsolutePath())), error.getMsg());
       }
       return Json.object("violations", violations, "errors", errors);
     }

@@ -52,7 +52,8 @@ public final class Rehearsal {
     worker.handle("facts", Json.object("classes", List.of(compiled)), new JsonObject());
     if (checks.contains("pmd")) {
       request.addProperty("version", "11");
-      request.add("rules", Json.object("rulesets", List.of("burnish/default-rules.xml"), "priority", 5));
+      request.add(
+          "rules", Json.object("rulesets", List.of("burnish/default-rules.xml"), "priority", 5));
       worker.handle("pmd", request, new JsonObject());
     }
     if (checks.contains("mutation")) {

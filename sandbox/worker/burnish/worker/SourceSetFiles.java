@@ -86,7 +86,8 @@ final class SourceSetFiles extends ForwardingJavaFileManager<StandardJavaFileMan
   public FileObject getFileForOutput(
       Location location, String packageName, String relativeName, FileObject sibling)
       throws IOException {
-    return note(location, super.getFileForOutput(location, packageName, relativeName, sibling), null);
+    return note(
+        location, super.getFileForOutput(location, packageName, relativeName, sibling), null);
   }
 
   @Override

@@ -1,0 +1,74 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The build for developers. The product does not ship it, and compiles with build.sh. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>burnish</groupId>
+  <artifactId>sandbox</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>boot</module>
+    <module>common</module>
+    <module>runner</module>
+    <module>worker</module>
+  </modules>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- All but the worker run on the JDK of the user's tests. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <!-- A test holds these to tools.json. -->
+    <asm.version>9.11.1</asm.version>
+    <gson.version>2.15.0</gson.version>
+    <junit-platform.version>1.14.5</junit-platform.version>
+    <pitest.version>1.30.2</pitest.version>
+    <pmd.version>7.29.0</pmd.version>
+  </properties>
+
+  <build>
+    <sourceDirectory>${project.basedir}</sourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+        <configuration>
+          <includes>
+            <include>burnish/**/*.java</include>
+          </includes>
+          <proc>none</proc>
+          <compilerArgs>
+            <arg>-Xlint:all,-options,-path,-classfile</arg>
+            <arg>-Werror</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <java>
+            <includes>
+              <include>burnish/**/*.java</include>
+              <include>src/**/*.java</include>
+            </includes>
+            <googleJavaFormat>
+              <!-- The last that runs on JDK 17. -->
+              <version>1.28.0</version>
+            </googleJavaFormat>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
