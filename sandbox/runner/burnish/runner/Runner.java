@@ -3,6 +3,8 @@ package burnish.runner;
 import burnish.common.Channel;
 import burnish.common.Json;
 import burnish.common.Tree;
+import burnish.runner.operation.Operation;
+import burnish.runner.operation.Session;
 import burnish.runner.search.Search;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;

@@ -2,6 +2,7 @@ package burnish.runner;
 
 import burnish.boot.Probes;
 import burnish.common.Json;
+import burnish.runner.operation.Session;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.ArrayDeque;

@@ -3,6 +3,8 @@ package burnish.runner;
 import burnish.boot.Probes;
 import burnish.common.Json;
 import burnish.common.Tree;
+import burnish.runner.operation.Operation;
+import burnish.runner.operation.Session;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.io.IOException;

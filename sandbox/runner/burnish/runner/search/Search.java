@@ -1,8 +1,14 @@
 package burnish.runner.search;
 
 import burnish.common.Json;
-import burnish.runner.Operation;
-import burnish.runner.Session;
+import burnish.runner.operation.Operation;
+import burnish.runner.operation.Session;
+import burnish.runner.search.comparison.DifferenceSearch;
+import burnish.runner.search.coverage.CoverageSearch;
+import burnish.runner.search.execution.Supervisor;
+import burnish.runner.search.exploration.SearchContext;
+import burnish.runner.search.instrumentation.Trace;
+import burnish.runner.search.project.ProjectCode;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.Collections;
@@ -17,12 +23,15 @@ public final class Search implements Operation {
   public JsonElement run(JsonObject request, Session session)
       throws InterruptedException, ExecutionException {
     Supervisor supervisor = new Supervisor(session);
-    Lab lab =
-        new Lab(request, new Project(session, Json.strings(request, "testClasses")), supervisor);
+    SearchContext context =
+        new SearchContext(
+            request, new ProjectCode(session, Json.strings(request, "testClasses")), supervisor);
     try {
       JsonObject result =
           supervisor.supervise(
-              lab.request.comparing ? new Comparing(lab, request) : new Covering(lab, request));
+              context.request.comparing
+                  ? new DifferenceSearch(context, request)
+                  : new CoverageSearch(context, request));
       String stuck =
           "The code " + Supervisor.BLOCKS + " on call after call, so the search gave up.";
       return result == null ? Json.object("obstacles", Collections.singletonList(stuck)) : result;

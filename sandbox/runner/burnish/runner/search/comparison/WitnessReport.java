@@ -1,0 +1,153 @@
+package burnish.runner.search.comparison;
+
+import burnish.common.Json;
+import burnish.runner.search.execution.Execution;
+import burnish.runner.search.execution.Execution.Ending;
+import burnish.runner.search.execution.Fact;
+import burnish.runner.search.execution.Fact.Kind;
+import burnish.runner.search.execution.ScenarioExecutor.Mode;
+import burnish.runner.search.exploration.SearchContext;
+import burnish.runner.search.project.VersionLoader;
+import burnish.runner.search.scenarios.Scenario;
+import burnish.runner.search.scenarios.ScenarioScript;
+import burnish.runner.search.values.JavaSource;
+import burnish.runner.search.writing.AssertionChooser;
+import burnish.runner.search.writing.GeneratedTest;
+import burnish.runner.search.writing.TestNames;
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says what each version does on a witness, in terms of just what they differ in. */
+final class WitnessReport {
+  private static final int LONGEST_VALUE = 400;
+
+  private final SearchContext context;
+  private final Scenario scenario;
+  private final List<VersionLoader> loaders;
+  private final List<Execution> executions = new ArrayList<>();
+
+  /** For each pair of versions that differ, one thing in which they do. */
+  private final Map<String, Fact> topics = new LinkedHashMap<>();
+
+  WitnessReport(
+      SearchContext context,
+      Scenario scenario,
+      List<VersionLoader> loaders,
+      List<VersionLoader> controls) {
+    this.context = context;
+    this.scenario = scenario;
+    this.loaders = loaders;
+    for (int i = 0; i < loaders.size(); i++) {
+      long steps =
+          i == 0 ? context.executor.allowance : DifferenceSearch.stepsAfter(executions.get(0));
+      Execution execution = context.executor.run(loaders.get(i), scenario, steps);
+      if (execution.isOrderly()) {
+        context.executor.checkStable(execution, controls.get(i), scenario, Mode.PLAIN);
+      }
+      executions.forEach(earlier -> addTopic(Difference.facts(earlier, execution)));
+      executions.add(execution);
+    }
+  }
+
+  JsonObject toJson() {
+    List<Fact> shown = new ArrayList<>();
+    executions.forEach(execution -> shown.addAll(facts(execution)));
+    boolean readOnly = true;
+    for (int i = 0; i < loaders.size() && readOnly; i++) {
+      Execution execution = executions.get(i);
+      readOnly =
+          !execution.isOrderly()
+              || context.executor.holdsReadOnly(
+                  loaders.get(i), scenario, execution, facts(execution));
+    }
+    ScenarioScript script =
+        GeneratedTest.scriptOf(context.request, scenario, executions.get(0), shown, readOnly);
+    List<JsonObject> behaviours = new ArrayList<>();
+    for (Execution execution : executions) {
+      behaviours.add(
+          Json.object("summary", summary(execution, script), "test", test(execution, readOnly)));
+    }
+    return Json.object("setup", script.statements, "call", script.call, "behaviours", behaviours);
+  }
+
+  private void addTopic(List<Fact> differing) {
+    if (!differing.isEmpty()
+        && differing.stream().noneMatch(fact -> topics.containsKey(fact.key()))) {
+      topics.put(differing.get(0).key(), differing.get(0));
+    }
+  }
+
+  private List<Fact> facts(Execution execution) {
+    List<Fact> facts = new ArrayList<>();
+    topics.values().forEach(topic -> facts.add(execution.counterpart(topic)));
+    facts.removeIf(fact -> fact == null || fact.kind == Kind.RETURNS || fact.kind == Kind.THROWS);
+    Fact result = execution.facts.get(Fact.RESULT);
+    if (facts.isEmpty()
+        && result != null
+        && result.kind == Kind.EQUAL
+        && !execution.unstable.contains(Fact.RESULT)) {
+      facts.add(result);
+    }
+    return facts;
+  }
+
+  private String summary(Execution execution, ScenarioScript script) {
+    if (execution.ending == Ending.OUT_OF_STEPS) {
+      return "does not finish";
+    } else if (execution.ending == Ending.REFUSED) {
+      return execution.reason;
+    }
+    List<String> clauses = new ArrayList<>();
+    if (execution.thrown != null) {
+      String when = execution.ending == Ending.NOT_SET_UP ? " on the way to the call" : "";
+      clauses.add("throws " + execution.thrown.getClass().getSimpleName() + when);
+    }
+    facts(execution).forEach(fact -> clauses.add(clause(fact, script)));
+    return clauses.isEmpty() ? "returns normally" : String.join(" and ", clauses);
+  }
+
+  private static String clause(Fact fact, ScenarioScript script) {
+    String actual = script.resolve(fact.actual).replace(Fact.RESULT, "result");
+    String expected = script.resolve(fact.expected);
+    String value =
+        expected.length() > LONGEST_VALUE ? JavaSource.cut(expected, LONGEST_VALUE) : expected;
+    if (fact.kind == Kind.MESSAGE) {
+      return "says " + value;
+    } else if (fact.kind == Kind.CALLS) {
+      String times = "1".equals(value) ? " once" : " " + value + " times";
+      return "0".equals(value) ? "does not call " + actual : "calls " + actual + times;
+    } else if (fact.actual.equals(Fact.RESULT)) {
+      return "returns "
+          + (fact.kind == Kind.NOT_NULL
+              ? "an object"
+              : fact.kind == Kind.TYPE ? "a " + value : value);
+    }
+    return (fact.actual.contains(Fact.RESULT) ? "gives " : "leaves ") + actual + " as " + value;
+  }
+
+  /** Null where no plain test could tell this version from the others. */
+  private JsonObject test(Execution execution, boolean readOnly) {
+    List<Fact> facts = facts(execution);
+    if (!execution.isOrderly() || !facts.stream().allMatch(Fact::mayBeAsserted)) {
+      return null;
+    }
+    AssertionChooser chooser = new AssertionChooser(context.request, execution);
+    if (topics.containsKey(Fact.ENDING)) {
+      facts.add(execution.facts.get(Fact.ENDING));
+    }
+    facts.forEach(fact -> chooser.includeOneOf(Collections.singletonList(fact)));
+    List<Fact> asserted = chooser.complete(() -> execution);
+    if (asserted.isEmpty()) {
+      return null;
+    }
+    GeneratedTest test =
+        new GeneratedTest(context.request, scenario, execution, asserted, readOnly);
+    boolean writable =
+        test.script.mayBeWritten && (context.request.mockito || !test.script.hasMocks);
+    return writable ? test.toJson(new TestNames(context.plainValues)) : null;
+  }
+}

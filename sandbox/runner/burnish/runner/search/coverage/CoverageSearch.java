@@ -1,0 +1,160 @@
+package burnish.runner.search.coverage;
+
+import burnish.common.Json;
+import burnish.runner.search.execution.Execution;
+import burnish.runner.search.execution.Execution.Ending;
+import burnish.runner.search.execution.Fact;
+import burnish.runner.search.execution.ScenarioExecutor.Mode;
+import burnish.runner.search.exploration.Explorer;
+import burnish.runner.search.exploration.ScenarioPool;
+import burnish.runner.search.exploration.SearchContext;
+import burnish.runner.search.project.VersionLoader;
+import burnish.runner.search.scenarios.Scenario;
+import burnish.runner.search.writing.AssertionChooser;
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** The search for tests that kill mutants, and run lines and branches that no test runs. */
+public final class CoverageSearch implements Callable<JsonObject> {
+  private static final long PATIENCE = 40_000_000;
+  // A mutant on which so many scenarios hang is unlikely to fail on another.
+  private static final int MOST_HANGS = 25;
+  private static final long SPARE_STEPS = 10_000;
+  private static final int STEP_FACTOR = 20;
+  private static final int SURE_TRIES = 15;
+  private static final int LEAST_PERCENT = 10;
+
+  private final SearchContext context;
+  private final VersionLoader control;
+  private final List<Goal> goals = new ArrayList<>();
+  private final List<Goal> open = new ArrayList<>();
+  private int evaluations;
+
+  public CoverageSearch(SearchContext context, JsonObject json) {
+    this.context = context;
+    control = context.loader.afresh();
+    json.getAsJsonArray("goals")
+        .forEach(goal -> goals.add(new Goal(goal.getAsJsonObject(), context)));
+    open.addAll(goals);
+  }
+
+  @Override
+  public JsonObject call() {
+    Explorer explorer = context.open();
+    while (!open.isEmpty() && context.goesOn(PATIENCE)) {
+      Goal focus = context.request.random.pick(open);
+      Scenario scenario = explorer.next(promising(focus));
+      if (scenario == null) {
+        break;
+      }
+      evaluate(scenario, focus);
+    }
+    return Json.object(
+        "tests",
+        new SuiteWriter(context, this).write(goals),
+        "obstacles",
+        open.isEmpty() ? Collections.emptyList() : context.obstacles.sentences(),
+        "evaluations",
+        evaluations);
+  }
+
+  Execution runMutant(Goal goal, Scenario scenario, Execution original) {
+    return context.executor.run(goal.loader, scenario, SPARE_STEPS + STEP_FACTOR * original.steps);
+  }
+
+  /** Whether a test of this scenario could meet the goal, or failing that, make its mutant hang. */
+  boolean serves(Goal goal, Scenario scenario, boolean allowsNonFinite) {
+    Execution execution = context.executor.run(context.loader, scenario);
+    if (!goal.isReachedBy(execution) || !allowsNonFinite && execution.hasNonFinite()) {
+      return false;
+    } else if (goal.mutant == null) {
+      return isAssertable(scenario, execution);
+    }
+    Execution mutated = runMutant(goal, scenario, execution);
+    if (goal.witness == null) {
+      return mutated.ending == Ending.OUT_OF_STEPS && isAssertable(scenario, execution);
+    }
+    return kills(scenario, execution, mutated);
+  }
+
+  private static List<ScenarioPool> promising(Goal goal) {
+    List<ScenarioPool> pools = new ArrayList<>();
+    pools.add(goal.reaching);
+    pools.add(goal.disturbing);
+    pools.removeIf(ScenarioPool::isEmpty);
+    return pools;
+  }
+
+  private void evaluate(Scenario scenario, Goal focus) {
+    evaluations++;
+    Execution execution = context.explore(scenario);
+    for (Goal goal : new ArrayList<>(open)) {
+      if (goal.isReachedBy(execution)
+          && (execution.novel || goal == focus || isWorthATry(goal))
+          && meets(goal, scenario, execution)) {
+        goal.witness = scenario;
+        context.noteProgress();
+      }
+      if (goal.witness != null || goal.hangs >= MOST_HANGS) {
+        open.remove(goal);
+      }
+    }
+  }
+
+  /** A mutant that has survived many scenarios gets fewer of them, since it may be equivalent. */
+  private boolean isWorthATry(Goal goal) {
+    return context.request.random.chance(
+        Math.max(LEAST_PERCENT, 100 * SURE_TRIES / (goal.tries + 1)));
+  }
+
+  private boolean meets(Goal goal, Scenario scenario, Execution execution) {
+    if (goal.mutant == null) {
+      return isAssertable(scenario, execution);
+    }
+    goal.tries++;
+    Execution mutated = runMutant(goal, scenario, execution);
+    if (mutated.ending == Ending.OUT_OF_STEPS) {
+      goal.hangs++;
+      if (goal.hanging == null && isAssertable(scenario, execution)) {
+        goal.hanging = scenario;
+      }
+      return false;
+    }
+    (mutated.steps == execution.steps ? goal.reaching : goal.disturbing).offer(scenario);
+    return kills(scenario, execution, mutated);
+  }
+
+  private boolean kills(Scenario scenario, Execution execution, Execution mutated) {
+    if (Goal.refuted(execution, mutated).isEmpty() || !isStable(scenario, execution)) {
+      return false;
+    }
+    // Only now is it known which facts are stable.
+    List<Fact> refuted = Goal.refuted(execution, mutated);
+    AssertionChooser chooser = new AssertionChooser(context.request, execution);
+    chooser.includeOneOf(refuted);
+    return !refuted.isEmpty() && !assertions(scenario, chooser).isEmpty();
+  }
+
+  private boolean isAssertable(Scenario scenario, Execution execution) {
+    return isStable(scenario, execution)
+        && !assertions(scenario, new AssertionChooser(context.request, execution)).isEmpty();
+  }
+
+  /** Also marks the facts of the execution that are not stable. */
+  private boolean isStable(Scenario scenario, Execution execution) {
+    if (execution.stable == null) {
+      execution.stable = context.executor.checkStable(execution, control, scenario, Mode.PLAIN);
+      if (!execution.stable || execution.unstable.contains(Fact.RESULT)) {
+        context.obstacles.nondeterministic(scenario.act.member);
+      }
+    }
+    return execution.stable;
+  }
+
+  List<Fact> assertions(Scenario scenario, AssertionChooser chooser) {
+    return chooser.complete(() -> context.executor.run(context.loader, scenario, Mode.SET_UP));
+  }
+}

@@ -1,0 +1,101 @@
+package burnish.runner.search.execution;
+
+import java.util.Collections;
+import java.util.List;
+
+/** One thing that holds after a call, in the words of an assertion. */
+public final class Fact {
+  /** What stands for the last call's result, or its exception. */
+  public static final String RESULT = "‹result›";
+
+  /** The key of the fact that says whether the last call returned or threw. */
+  public static final String ENDING = "ending";
+
+  /** Tests compare a decimal with this much tolerance, after rounding it to as many places. */
+  private static final double DELTA = 1e-6;
+
+  private static final double ROUNDING_NOISE = 1e-9;
+  private static final int LONGEST_EXPECTED = 240;
+
+  public enum Kind {
+    RETURNS,
+    THROWS,
+    MESSAGE,
+    EQUAL,
+    SAME,
+    NOT_NULL,
+    TYPE,
+    /** A mock received the call in {@code actual} as often as {@code expected} says. */
+    CALLS,
+    /** It tells versions apart, but no test should assert it. */
+    REMARK
+  }
+
+  public final Kind kind;
+  public final String actual;
+  public final String expected;
+
+  /** The object behind {@code expected}, and the static type of {@code actual}. */
+  public Object value;
+
+  public Class<?> declared = Object.class;
+
+  /** Statements without which {@code actual} does not compile. */
+  public List<String> prelude = Collections.emptyList();
+
+  /** It holds, but no caller may rely on it, so a change is free to alter it. */
+  public boolean incidental;
+
+  Fact(Kind kind, String actual, String expected) {
+    this.kind = kind;
+    this.actual = actual;
+    this.expected = expected;
+  }
+
+  /** Facts with one key are about the same thing. */
+  public String key() {
+    if (kind == Kind.RETURNS || kind == Kind.THROWS) {
+      return ENDING;
+    }
+    return kind == Kind.TYPE ? "type of " + actual : actual;
+  }
+
+  public boolean isDecimal() {
+    return (value instanceof Double || value instanceof Float)
+        && Double.isFinite(((Number) value).doubleValue());
+  }
+
+  public boolean mayBeAsserted() {
+    return kind != Kind.REMARK && expected.length() <= LONGEST_EXPECTED;
+  }
+
+  public boolean agreesWith(Fact other) {
+    return isDecimal() && other.isDecimal()
+        ? gap(other) <= ROUNDING_NOISE * Math.max(1, Math.abs(((Number) value).doubleValue()))
+        : kind == other.kind && expected.equals(other.expected);
+  }
+
+  /** Whether an assertion of this fact fails where {@code other} holds. */
+  public boolean isRefutedBy(Fact other) {
+    if (kind == Kind.NOT_NULL) {
+      return other.kind == Kind.REMARK || "null".equals(other.expected);
+    } else if ((kind == Kind.THROWS || kind == Kind.TYPE) && other.kind == kind) {
+      return !isInstance(other.value, value.getClass().getName());
+    }
+    return isDecimal() && other.isDecimal() ? gap(other) > 3 * DELTA : !agreesWith(other);
+  }
+
+  private double gap(Fact other) {
+    return Math.abs(((Number) value).doubleValue() - ((Number) other.value).doubleValue());
+  }
+
+  /** By name, since the two come from different loaders. */
+  private static boolean isInstance(Object object, String className) {
+    for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().equals(className)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

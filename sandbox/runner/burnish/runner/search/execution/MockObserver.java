@@ -1,0 +1,119 @@
+package burnish.runner.search.execution;
+
+import burnish.runner.search.execution.Fact.Kind;
+import burnish.runner.search.project.MockClasses;
+import burnish.runner.search.scenarios.Mock;
+import burnish.runner.search.scenarios.ScenarioRun;
+import burnish.runner.search.values.JavaSource;
+import burnish.runner.search.values.JavaType;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Turns the calls that mocks received into facts. */
+public final class MockObserver {
+  private static final int MOST_CALLS = 40;
+
+  private final ScenarioRun run;
+  private final Execution execution;
+  private final ValueObserver observer;
+
+  MockObserver(ScenarioRun run, Execution execution, ValueObserver observer) {
+    this.run = run;
+    this.execution = execution;
+    this.observer = observer;
+  }
+
+  void observe() throws ReflectiveOperationException {
+    Map<String, List<Mock.Received>> exact = new LinkedHashMap<>();
+    Map<String, List<Mock.Received>> byMethod = new LinkedHashMap<>();
+    List<String> order = new ArrayList<>();
+    for (Mock.Received call : run.received) {
+      if (order.size() < MOST_CALLS || exact.containsKey(text(call, arguments(call)))) {
+        order.add(text(call, arguments(call)));
+        exact.computeIfAbsent(order.get(order.size() - 1), key -> new ArrayList<>()).add(call);
+      }
+      String any = text(call, call.mock.anyArguments(call.method));
+      byMethod.computeIfAbsent(any, key -> new ArrayList<>()).add(call);
+    }
+    // No test can ask a lambda what it received.
+    exact.values().removeIf(calls -> calls.get(0).mock.asLambda);
+    byMethod.values().removeIf(calls -> calls.get(0).mock.asLambda);
+    exact.forEach(this::count);
+    byMethod.forEach(this::count);
+    for (List<Mock.Received> calls : byMethod.values()) {
+      if (calls.size() == 1) {
+        capture(calls.get(0));
+      }
+    }
+    execution.add(new Fact(Kind.REMARK, "the order of calls", String.join(", ", order)));
+  }
+
+  private void count(String call, List<Mock.Received> calls) {
+    Fact fact = new Fact(Kind.CALLS, call, Integer.toString(calls.size()));
+    fact.value = calls.get(0);
+    execution.add(fact);
+  }
+
+  /** An argument that no expression equals is caught, and looked into. */
+  private void capture(Mock.Received call) throws ReflectiveOperationException {
+    Method method = call.method;
+    for (int i = 0; i < call.arguments.length; i++) {
+      JavaType type = call.mock.slot.type.resolve(method.getGenericParameterTypes()[i]);
+      if (expression(call.arguments[i]) == null && !MockClasses.isMock(call.arguments[i])) {
+        String captor = method.getName() + "Argument";
+        List<String> matchers = call.mock.anyArguments(method);
+        matchers.set(i, captor + ".capture()");
+        String captorType = "«org.mockito.ArgumentCaptor»";
+        String creation = captorType + ".forClass(" + JavaSource.name(type.raw) + ".class)";
+        observer.prelude =
+            Arrays.asList(
+                captorType + "<" + type.source() + "> " + captor + " = " + creation,
+                verification(text(call, matchers), 1));
+        observer.observe(captor + ".getValue()", type, call.arguments[i], 0);
+        observer.prelude = Collections.emptyList();
+        return;
+      }
+    }
+  }
+
+  /** The statement that checks how often a mock received a call. */
+  public static String verification(String call, int times) {
+    int dot = call.indexOf('.');
+    String mode = times == 0 ? Mock.mockito("never", "") : Mock.mockito("times", "" + times);
+    String mock = call.substring(0, dot);
+    return Mock.mockito("verify", times == 1 ? mock : mock + ", " + mode) + call.substring(dot);
+  }
+
+  private String text(Mock.Received call, List<String> arguments) {
+    return run.scenario.mark(call.mock)
+        + "."
+        + call.method.getName()
+        + JavaSource.arguments(arguments);
+  }
+
+  private List<String> arguments(Mock.Received call) {
+    List<String> arguments =
+        Arrays.stream(call.arguments).map(this::expression).collect(Collectors.toList());
+    if (!arguments.contains(null)) {
+      return arguments;
+    }
+    List<String> matchers = call.mock.anyArguments(call.method);
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i) != null) {
+        matchers.set(i, JavaSource.staticCall("org.mockito.ArgumentMatchers.eq", arguments.get(i)));
+      }
+    }
+    return matchers;
+  }
+
+  private String expression(Object argument) {
+    String described = observer.describer.describe(argument);
+    return described == null ? observer.describer.variable(argument) : described;
+  }
+}

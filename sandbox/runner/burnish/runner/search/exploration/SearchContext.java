@@ -1,0 +1,145 @@
+package burnish.runner.search.exploration;
+
+import burnish.common.Json;
+import burnish.runner.search.execution.Execution;
+import burnish.runner.search.execution.ScenarioExecutor;
+import burnish.runner.search.execution.Supervisor;
+import burnish.runner.search.generation.Obstacles;
+import burnish.runner.search.generation.ScenarioGenerator;
+import burnish.runner.search.instrumentation.Bytecode;
+import burnish.runner.search.instrumentation.ProbeInserter;
+import burnish.runner.search.instrumentation.Trace;
+import burnish.runner.search.project.MemberCatalogue;
+import burnish.runner.search.project.ProjectCode;
+import burnish.runner.search.project.SearchRequest;
+import burnish.runner.search.project.SeedReader;
+import burnish.runner.search.project.VersionLoader;
+import burnish.runner.search.scenarios.Scenario;
+import burnish.runner.search.shrinking.PlainValues;
+import burnish.runner.search.shrinking.Shrinker;
+import burnish.runner.search.values.Seeds;
+import com.google.gson.JsonObject;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.tree.ClassNode;
+
+/** What both kinds of search work with, set up around the present version of the class. */
+public final class SearchContext {
+  // Of a search's time, the shares after which it stops exploring, and stops shrinking.
+  private static final double EXPLORING = 0.7;
+  private static final double SHRINKING = 0.95;
+  private static final List<Integer> RETRIED_OVERRUNS = Arrays.asList(4, 16, 32, 64);
+  private static final long MOST_STEPS = 1_500_000;
+
+  public final SearchRequest request;
+  public final ProjectCode project;
+  public final ProbeInserter probeInserter = new ProbeInserter();
+  private final Seeds seeds = new Seeds();
+  private final SeedReader seedReader = new SeedReader(seeds);
+  public final Obstacles obstacles;
+  public final VersionLoader loader;
+  public final ScenarioExecutor executor;
+  public final PlainValues plainValues = new PlainValues(seeds);
+  private final MemberCatalogue catalogue;
+  private ScenarioGenerator generator;
+  private Explorer explorer;
+  private long lastProgress;
+  private int overruns;
+
+  public SearchContext(JsonObject json, ProjectCode project, Supervisor supervisor) {
+    request = new SearchRequest(json);
+    this.project = project;
+    obstacles = new Obstacles(request);
+    loader = load(new JsonObject(), 0);
+    catalogue = new MemberCatalogue(request, project, loader);
+    executor = new ScenarioExecutor(catalogue, supervisor);
+    Json.strings(json, "strings").forEach(seeds::add);
+    for (String number : Json.strings(json, "numbers")) {
+      seeds.add(number.contains(".") ? (Object) Double.valueOf(number) : Long.valueOf(number));
+    }
+    project.testsThatUse(request.classes.get(0)).forEach(seedReader::readTest);
+  }
+
+  /** The project with some class files replaced, and probes in the classes under test. */
+  public VersionLoader load(JsonObject replaced, int version) {
+    Map<String, byte[]> classes = new HashMap<>();
+    for (String name : request.classes) {
+      byte[] bytes =
+          replaced.has(name) ? Json.bytes(replaced.get(name)) : project.session.classBytes(name);
+      if (bytes != null) {
+        classes.put(name, withProbes(bytes, version));
+      }
+    }
+    for (String name : replaced.keySet()) {
+      classes.computeIfAbsent(name, key -> project.guard(Json.bytes(replaced.get(name))));
+    }
+    return new VersionLoader(project, classes);
+  }
+
+  /** To be called on the searching thread, once all versions with probes exist. */
+  public Explorer open() {
+    Trace.watch(probeInserter.probes);
+    if (explorer == null) {
+      generator = new ScenarioGenerator(catalogue, seeds, obstacles);
+      explorer = new Explorer(catalogue, generator, obstacles);
+    }
+    return explorer;
+  }
+
+  public Shrinker shrinker() {
+    return new Shrinker(plainValues, generator, () -> request.hasSpent(SHRINKING) || isCancelled());
+  }
+
+  /**
+   * Runs a new scenario on the present version. A few of those that run out of steps get many more,
+   * and if that reaches new code, so do all later ones.
+   */
+  public Execution explore(Scenario scenario) {
+    Execution execution = executor.run(loader, scenario);
+    boolean retry = false;
+    if (execution.ending == Execution.Ending.OUT_OF_STEPS) {
+      overruns++;
+      retry = RETRIED_OVERRUNS.contains(overruns);
+      execution = retry ? executor.run(loader, scenario, MOST_STEPS) : execution;
+    }
+    obstacles.note(scenario.act.member, execution);
+    execution.novel = explorer.learn(scenario, execution);
+    if (execution.novel) {
+      noteProgress();
+    }
+    if (retry && execution.novel) {
+      executor.allowance = Math.max(executor.allowance, 2 * execution.steps);
+    }
+    return execution;
+  }
+
+  public void noteProgress() {
+    lastProgress = executor.work;
+  }
+
+  /** Whether there is time left, and there was progress within the last {@code patience} work. */
+  public boolean goesOn(long patience) {
+    return executor.work - lastProgress < patience
+        && !request.hasSpent(EXPLORING)
+        && !isCancelled();
+  }
+
+  public boolean isCancelled() {
+    return project.session.cancelled();
+  }
+
+  private byte[] withProbes(byte[] bytes, int version) {
+    ClassNode type = Bytecode.read(bytes);
+    seedReader.readSubject(type);
+    probeInserter.instrument(type, version);
+    try {
+      return project.guard(type);
+    } catch (MethodTooLargeException e) {
+      obstacles.add("`" + e.getMethodName() + "` is too large for the search to follow.");
+      return project.guard(bytes);
+    }
+  }
+}

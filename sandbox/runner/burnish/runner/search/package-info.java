@@ -1,0 +1,15 @@
+/**
+ * The search. Each of its packages uses only those in the rows below its own.
+ *
+ * <pre>
+ * comparison  coverage
+ * exploration  writing
+ * shrinking
+ * generation
+ * execution
+ * scenarios
+ * project
+ * values  instrumentation
+ * </pre>
+ */
+package burnish.runner.search;

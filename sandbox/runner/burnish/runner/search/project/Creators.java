@@ -1,0 +1,127 @@
+package burnish.runner.search.project;
+
+import burnish.runner.search.values.JdkValues;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+
+/** The ways to get an object of a type: constructors, constants, factories and builders. */
+public final class Creators {
+  private static final int MOST_SUBTYPES = 12;
+
+  private final MemberCatalogue catalogue;
+  private final Map<Class<?>, List<Member>> known = new HashMap<>();
+
+  public Creators(MemberCatalogue catalogue) {
+    this.catalogue = catalogue;
+  }
+
+  public static Class<?> product(Member creator) {
+    if (creator instanceof Constructor) {
+      return creator.getDeclaringClass();
+    }
+    return creator instanceof Field
+        ? ((Field) creator).getType()
+        : ((Method) creator).getReturnType();
+  }
+
+  public List<Member> of(Class<?> type) {
+    return known.computeIfAbsent(type, this::find);
+  }
+
+  private List<Member> find(Class<?> type) {
+    List<Member> creators = new ArrayList<>();
+    if (type.isEnum()) {
+      // In the order of their declaration, so that the first is the plainest.
+      Arrays.stream(type.getFields()).filter(Field::isEnumConstant).forEach(creators::add);
+      return creators;
+    } else if (type.getClassLoader() == null) {
+      creators.addAll(JdkValues.constructors(type));
+    } else if (catalogue.isInProject(type)) {
+      for (Class<?> each : withSubtypes(type)) {
+        addOwn(each, creators);
+      }
+      addForeign(type, creators, creators.isEmpty());
+    } else {
+      // A library's code has no guards, so only its plainest constructors are trusted.
+      creators.addAll(catalogue.constructors(type));
+      creators.removeIf(creator -> ((Executable) creator).getParameterCount() > 0);
+    }
+    creators.sort(MemberCatalogue.ORDER);
+    return creators;
+  }
+
+  private void addOwn(Class<?> type, List<Member> creators) {
+    if (catalogue.isAccessible(type)) {
+      creators.addAll(catalogue.constructors(type));
+      addProducers(type, type, false, creators);
+      for (Class<?> nested : type.getDeclaredClasses()) {
+        if (nested.getSimpleName().endsWith("Builder") && !type.isAssignableFrom(nested)) {
+          addProducers(nested, type, true, creators);
+        }
+      }
+    }
+  }
+
+  /** Static factories in other classes, and as a last resort other objects' methods. */
+  private void addForeign(Class<?> type, List<Member> creators, boolean withInstanceMethods) {
+    String returns = ")" + Type.getDescriptor(type);
+    for (ClassNode header : catalogue.project.headers()) {
+      if (header.methods.stream().anyMatch(method -> method.desc.endsWith(returns))) {
+        Class<?> owner = catalogue.load(header.name);
+        if (owner != null && !type.isAssignableFrom(owner)) {
+          addProducers(owner, type, withInstanceMethods, creators);
+        }
+      }
+    }
+  }
+
+  private void addProducers(
+      Class<?> owner, Class<?> type, boolean onObjects, List<Member> creators) {
+    List<Member> members = new ArrayList<>(Arrays.asList(owner.getDeclaredMethods()));
+    for (Field field : owner.getDeclaredFields()) {
+      if (Modifier.isFinal(field.getModifiers()) && !Declarations.needsReceiver(field)) {
+        members.add(field);
+      }
+    }
+    for (Member member : members) {
+      boolean fits =
+          type.isAssignableFrom(product(member)) && catalogue.isAccessible(product(member));
+      boolean usable = catalogue.isAccessible(owner) && catalogue.isAccessible(member);
+      boolean enumOwn = owner.isEnum() && "valueOf".equals(member.getName());
+      if (fits
+          && usable
+          && !enumOwn
+          && (onObjects || !Declarations.needsReceiver(member))
+          && !creators.contains(member)) {
+        creators.add(member);
+      }
+    }
+  }
+
+  private List<Class<?>> withSubtypes(Class<?> type) {
+    List<Class<?>> types = new ArrayList<>();
+    types.add(type);
+    for (int i = 0; i < types.size() && !Modifier.isFinal(type.getModifiers()); i++) {
+      String parent = Type.getInternalName(types.get(i));
+      for (ClassNode header : catalogue.project.headers()) {
+        boolean child = parent.equals(header.superName) || header.interfaces.contains(parent);
+        Class<?> subtype = child ? catalogue.load(header.name) : null;
+        if (subtype != null && !types.contains(subtype) && types.size() < MOST_SUBTYPES) {
+          types.add(subtype);
+        }
+      }
+    }
+    return types;
+  }
+}

@@ -1,0 +1,246 @@
+package burnish.runner.search.project;
+
+import burnish.runner.search.values.JavaType;
+import burnish.runner.search.values.Seeds;
+import burnish.runner.search.values.Slot;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The members that a test in the subject's package can use. Their order is always the same. */
+public final class MemberCatalogue {
+  public static final Comparator<Member> ORDER =
+      Comparator.comparing(Member::getName).thenComparing(Member::toString);
+
+  private static final Pattern GETTER = Pattern.compile("(get|is|has)[A-Z].*|size|length|toString");
+  private static final List<String> NEVER_CALLED = Arrays.asList("finalize", "clone", "hashCode");
+  private static final int MOST_ACCESSORS = 30;
+
+  public final SearchRequest request;
+  final ProjectCode project;
+  public final VersionLoader loader;
+  private final Map<Class<?>, List<Member>> accessors = new HashMap<>();
+  private final Map<Class<?>, List<Member>> steps = new HashMap<>();
+  private final Map<List<Object>, List<Slot>> slots = new HashMap<>();
+
+  public MemberCatalogue(SearchRequest request, ProjectCode project, VersionLoader loader) {
+    this.request = request;
+    this.project = project;
+    this.loader = loader;
+  }
+
+  /** Null for a class that does not load, as when an optional dependency is missing. */
+  public Class<?> load(String name) {
+    try {
+      Class<?> type = Class.forName(name.replace('/', '.'), false, loader);
+      // These resolve the types in its signatures.
+      type.getDeclaredMethods();
+      type.getDeclaredConstructors();
+      type.getDeclaredFields();
+      return type;
+    } catch (ClassNotFoundException | LinkageError e) {
+      return null;
+    }
+  }
+
+  boolean isInProject(Class<?> type) {
+    return type.getClassLoader() instanceof VersionLoader;
+  }
+
+  public boolean isAccessible(Class<?> type) {
+    if (type.isArray() || type.isPrimitive()) {
+      return type.isPrimitive() || isAccessible(type.getComponentType());
+    }
+    Class<?> outer = type.getEnclosingClass();
+    return !type.isSynthetic()
+        && (outer == null || type.isMemberClass() && isAccessible(outer))
+        && allows(type.getModifiers(), type);
+  }
+
+  public boolean isAccessible(Member member) {
+    return !member.isSynthetic() && allows(member.getModifiers(), member.getDeclaringClass());
+  }
+
+  /** The constructors and methods of the classes under test that a scenario may end with. */
+  public List<Executable> entries() {
+    List<Executable> entries = new ArrayList<>();
+    for (String name : request.classes) {
+      Class<?> type = load(name);
+      if (type != null && isAccessible(type)) {
+        entries.addAll(constructors(type));
+        entries.addAll(Arrays.asList(type.getDeclaredMethods()));
+      }
+    }
+    entries.removeIf(entry -> !isAccessible(entry) || !isWorthCalling(entry));
+    entries.sort(ORDER);
+    return entries;
+  }
+
+  public List<Constructor<?>> constructors(Class<?> type) {
+    List<Constructor<?>> constructors = new ArrayList<>();
+    boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+    if (!Modifier.isAbstract(type.getModifiers()) && !inner) {
+      constructors.addAll(Arrays.asList(type.getDeclaredConstructors()));
+    }
+    constructors.removeIf(constructor -> !isAccessible(constructor));
+    return constructors;
+  }
+
+  /** The fields and methods that show an object's state, and leave it as it is. */
+  public List<Member> accessors(Class<?> type) {
+    return accessors.computeIfAbsent(
+        type, key -> hasState(key) ? findAccessors(key) : new ArrayList<>());
+  }
+
+  /** Gives up an accessor that does not finish, or must not run. Returns whether it was one. */
+  public boolean distrust(Member accessor) {
+    boolean wasOne = false;
+    for (List<Member> known : accessors.values()) {
+      wasOne |= known.remove(accessor);
+    }
+    return wasOne;
+  }
+
+  /** The fields and methods that may change an object's state. */
+  public List<Member> steps(Class<?> type) {
+    return steps.computeIfAbsent(type, key -> hasState(key) ? findSteps(key) : new ArrayList<>());
+  }
+
+  /** The fields that a framework fills. A test can set only those that it can see. */
+  public List<Field> injected(Class<?> type) {
+    List<Field> fields = fields(type);
+    fields.removeIf(field -> !Declarations.isInjected(field));
+    return fields;
+  }
+
+  /** Of a member's parameters, or of the value that a field is given. */
+  public List<Slot> slots(JavaType owner, Member member) {
+    return slots.computeIfAbsent(Arrays.asList(owner, member), key -> findSlots(owner, member));
+  }
+
+  private List<Slot> findSlots(JavaType owner, Member member) {
+    List<Slot> found = new ArrayList<>();
+    if (member instanceof Executable) {
+      Executable executable = (Executable) member;
+      Type[] types = executable.getGenericParameterTypes();
+      for (int i = 0; i < types.length; i++) {
+        String key =
+            Seeds.key(
+                ProjectCode.nameInBytecode(executable), ProjectCode.descriptor(executable), i);
+        found.add(new Slot(owner.resolve(types[i]), project.parameterName(executable, i), key));
+      }
+    } else if (Declarations.needsReceiver(member)) {
+      found.add(new Slot(owner.resolve(((Field) member).getGenericType()), member.getName(), ""));
+    }
+    return found;
+  }
+
+  private boolean isWorthCalling(Executable entry) {
+    String name = entry.getName();
+    if (!request.methods.isEmpty()) {
+      return request.methods.contains(name);
+    }
+    boolean enumOwn = entry.getDeclaringClass().isEnum() && name.matches("values|valueOf");
+    return !Modifier.isAbstract(entry.getModifiers())
+        && !enumOwn
+        && !Declarations.isGenerated(entry)
+        && (!NEVER_CALLED.contains(name) || request.comparing && "hashCode".equals(name));
+  }
+
+  /** A field that is less visible than its class is the class's own business. */
+  private boolean isOffered(Member field) {
+    boolean inPublicClass = Modifier.isPublic(field.getDeclaringClass().getModifiers());
+    return inPublicClass ? Modifier.isPublic(field.getModifiers()) : isAccessible(field);
+  }
+
+  private boolean hasState(Class<?> type) {
+    return Modifier.isAbstract(type.getModifiers()) || !fields(type).isEmpty();
+  }
+
+  private List<Member> findAccessors(Class<?> type) {
+    List<Member> found = new ArrayList<>(fields(type));
+    found.removeIf(field -> !isOffered(field));
+    for (Method method : methods(type)) {
+      if (method.getParameterCount() == 0
+          && method.getReturnType() != void.class
+          && reads(method)) {
+        found.add(method);
+      }
+    }
+    // What toString says, other accessors mostly say better.
+    found.sort(Comparator.comparing((Member each) -> "toString".equals(each.getName())));
+    return new ArrayList<>(found.subList(0, Math.min(found.size(), MOST_ACCESSORS)));
+  }
+
+  private List<Member> findSteps(Class<?> type) {
+    List<Member> found = new ArrayList<>(fields(type));
+    found.removeIf(field -> !isOffered(field) || Modifier.isFinal(field.getModifiers()));
+    for (Method method : methods(type)) {
+      if (method.getReturnType() == void.class || !reads(method)) {
+        found.add(method);
+      }
+    }
+    found.removeIf(member -> "equals".equals(member.getName()));
+    return found;
+  }
+
+  private boolean reads(Method method) {
+    return GETTER.matcher(method.getName()).matches()
+        || Declarations.isRecord(method.getDeclaringClass())
+        || project.onlyReads(method);
+  }
+
+  /** The instance methods that the project gives a type. */
+  private List<Method> methods(Class<?> type) {
+    Map<String, Method> distinct = new TreeMap<>();
+    List<Method> all = new ArrayList<>();
+    for (Class<?> owner = type;
+        owner != null && isInProject(owner);
+        owner = owner.getSuperclass()) {
+      all.addAll(Arrays.asList(owner.getDeclaredMethods()));
+    }
+    all.addAll(Arrays.asList(type.getMethods()));
+    for (Method method : all) {
+      boolean usable = isInProject(method.getDeclaringClass()) && isAccessible(method);
+      if (usable
+          && Declarations.needsReceiver(method)
+          && !NEVER_CALLED.contains(method.getName())
+          && !Declarations.isGenerated(method)) {
+        distinct.putIfAbsent(
+            method.getName() + Arrays.toString(method.getParameterTypes()), method);
+      }
+    }
+    return new ArrayList<>(distinct.values());
+  }
+
+  private List<Field> fields(Class<?> type) {
+    List<Field> fields = new ArrayList<>();
+    for (Class<?> owner = type;
+        owner != null && isInProject(owner);
+        owner = owner.getSuperclass()) {
+      fields.addAll(Arrays.asList(owner.getDeclaredFields()));
+    }
+    fields.removeIf(field -> !Declarations.needsReceiver(field));
+    fields.sort(ORDER);
+    return fields;
+  }
+
+  private boolean allows(int modifiers, Class<?> owner) {
+    return Modifier.isPublic(modifiers)
+        || !Modifier.isPrivate(modifiers)
+            && isInProject(owner)
+            && SearchRequest.packageOf(owner.getName()).equals(request.packageName);
+  }
+}

@@ -1,0 +1,100 @@
+package burnish.runner.search.project;
+
+import burnish.runner.search.instrumentation.Bytecode;
+import burnish.runner.search.values.Seeds;
+import java.util.Arrays;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** Finds seeds in the bytecode of the class under test, and of its existing tests. */
+public final class SeedReader implements Opcodes {
+  private final Seeds seeds;
+
+  public SeedReader(Seeds seeds) {
+    this.seeds = seeds;
+  }
+
+  public void readSubject(ClassNode type) {
+    for (MethodNode method : type.methods) {
+      for (AbstractInsnNode instruction : method.instructions) {
+        if (!isMessage(instruction)) {
+          readInstruction(instruction);
+        }
+      }
+      method.tryCatchBlocks.stream()
+          .filter(block -> block.type != null)
+          .forEach(block -> seeds.addCaughtType(block.type));
+    }
+  }
+
+  public void readTest(ClassNode type) {
+    for (MethodNode method : type.methods) {
+      for (AbstractInsnNode instruction : method.instructions) {
+        if (instruction instanceof MethodInsnNode) {
+          readArguments((MethodInsnNode) instruction);
+        }
+      }
+    }
+  }
+
+  private void readInstruction(AbstractInsnNode instruction) {
+    seeds.add(Bytecode.constant(instruction));
+    if (instruction instanceof LookupSwitchInsnNode) {
+      boolean onHash = Bytecode.previous(instruction) instanceof MethodInsnNode;
+      if (!onHash || !"hashCode".equals(((MethodInsnNode) Bytecode.previous(instruction)).name)) {
+        ((LookupSwitchInsnNode) instruction).keys.forEach(seeds::add);
+      }
+    } else if (instruction instanceof TableSwitchInsnNode) {
+      TableSwitchInsnNode table = (TableSwitchInsnNode) instruction;
+      for (int i = 0; i < table.labels.size(); i++) {
+        seeds.add(table.min + i);
+      }
+    } else if (instruction.getOpcode() == INSTANCEOF || instruction.getOpcode() == CHECKCAST) {
+      addType(Type.getObjectType(((TypeInsnNode) instruction).desc));
+    } else if (instruction instanceof LdcInsnNode) {
+      addType(((LdcInsnNode) instruction).cst);
+    } else if (instruction instanceof InvokeDynamicInsnNode) {
+      Arrays.stream(((InvokeDynamicInsnNode) instruction).bsmArgs).forEach(this::addType);
+    }
+  }
+
+  private void addType(Object constant) {
+    if (constant instanceof Type && ((Type) constant).getSort() == Type.OBJECT) {
+      seeds.addTestedType(((Type) constant).getInternalName());
+    }
+  }
+
+  /** Reads back from the last argument, for as long as each is a single instruction. */
+  private void readArguments(MethodInsnNode call) {
+    boolean asserts = call.name.startsWith("assert") || call.name.startsWith("is");
+    AbstractInsnNode source = Bytecode.previous(call);
+    for (int i = Type.getArgumentTypes(call.desc).length - 1;
+        i >= 0 && source != null && !asserts;
+        i--) {
+      Object value = Bytecode.constant(source);
+      int opcode = source.getOpcode();
+      if (value != null) {
+        seeds.addArgument(Seeds.key(call.name, call.desc, i), value);
+      } else if (opcode != GETSTATIC
+          && opcode != ACONST_NULL
+          && (opcode < ILOAD || opcode > ALOAD)) {
+        return;
+      }
+      source = Bytecode.previous(source);
+    }
+  }
+
+  private static boolean isMessage(AbstractInsnNode instruction) {
+    AbstractInsnNode next = instruction.getNext();
+    return next instanceof MethodInsnNode && ((MethodInsnNode) next).owner.endsWith("Exception");
+  }
+}

@@ -1,0 +1,160 @@
+package burnish.runner.search.scenarios;
+
+import burnish.runner.search.project.Declarations;
+import burnish.runner.search.values.JavaSource;
+import burnish.runner.search.values.JavaType;
+import burnish.runner.search.values.Slot;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The use of a constructor, a method or a field. Its parts are the arguments. A static field is
+ * read, and any other is assigned.
+ */
+public final class Call extends Node {
+  public final JavaType owner;
+  public final Member member;
+
+  /** Whether the first part is the receiver, as for a builder's last call. */
+  private final boolean chained;
+
+  /** The slot has the type of the result. */
+  public Call(Slot slot, JavaType owner, Member member, boolean chained, List<Node> parts) {
+    super(slot, parts);
+    this.owner = owner;
+    this.member = member;
+    this.chained = chained;
+  }
+
+  public boolean isConstant() {
+    return member instanceof Field && !Declarations.needsReceiver(member);
+  }
+
+  @Override
+  Node with(List<Node> newParts) {
+    return new Call(slot, owner, member, chained, newParts);
+  }
+
+  @Override
+  public boolean isValue() {
+    return false;
+  }
+
+  @Override
+  Object build(ScenarioRun run) throws ReflectiveOperationException {
+    Object[] values = run.values(parts);
+    return chained
+        ? apply(run, values[0], Arrays.copyOfRange(values, 1, values.length))
+        : apply(run, null, values);
+  }
+
+  public Object apply(ScenarioRun run, Object receiver, Object... arguments)
+      throws ReflectiveOperationException {
+    Member own = run.enter(member);
+    if (own instanceof Constructor) {
+      return ((Constructor<?>) own).newInstance(arguments);
+    } else if (own instanceof Method) {
+      return ((Method) own).invoke(receiver, arguments);
+    } else if (isConstant()) {
+      return ((Field) own).get(null);
+    }
+    ((Field) own).set(receiver, arguments[0]);
+    return null;
+  }
+
+  @Override
+  String write(ScenarioScript script) {
+    return write(script, chained ? script.expression(parts.get(0)) : JavaSource.name(owner.raw));
+  }
+
+  String write(ScenarioScript script, String receiver) {
+    if (member instanceof Field) {
+      String field = receiver + "." + member.getName();
+      script.mayBeWritten &= !Modifier.isPrivate(member.getModifiers());
+      return isConstant() ? field : field + " = " + script.expression(parts.get(0));
+    }
+    script.uses((Executable) member);
+    String arguments = JavaSource.arguments(arguments(script));
+    if (member instanceof Constructor) {
+      return "new " + JavaSource.name(owner.raw) + (owner.isGeneric() ? "<>" : "") + arguments;
+    }
+    return receiver + "." + member.getName() + arguments;
+  }
+
+  private List<String> arguments(ScenarioScript script) {
+    Executable executable = (Executable) member;
+    Class<?>[] declared = executable.getParameterTypes();
+    List<String> arguments = new ArrayList<>();
+    for (int i = 0; i < declared.length; i++) {
+      Node part = parts.get(chained ? i + 1 : i);
+      boolean spreads = executable.isVarArgs() && i == declared.length - 1;
+      if (spreads && part instanceof Container && !script.needsVariable(part) && !isOverloaded()) {
+        arguments.addAll(script.expressions(part.parts));
+        break;
+      }
+      String argument = script.expression(part);
+      if (isAmbiguous(part, i) || spreads && "null".equals(argument)) {
+        String operand = argument.startsWith("-") ? "(" + argument + ")" : argument;
+        argument = "(" + part.slot.type.source() + ") " + operand;
+      }
+      arguments.add(argument);
+    }
+    return arguments;
+  }
+
+  private boolean isOverloaded() {
+    return !namesakes(owner.raw, (Executable) member).isEmpty();
+  }
+
+  /** Whether another overload might take the argument as it is written. */
+  private boolean isAmbiguous(Node argument, int index) {
+    Class<?> declared = ((Executable) member).getParameterTypes()[index];
+    Class<?> written = writtenType(argument);
+    for (Executable other : overloads(owner.raw, (Executable) member)) {
+      Class<?> rival = other.getParameterTypes()[index];
+      boolean takesIt =
+          written == null
+              ? !rival.isPrimitive()
+              : JavaType.of(rival).boxed().isAssignableFrom(written)
+                  && !rival.isAssignableFrom(declared);
+      if (rival != declared && !declared.isPrimitive() && takesIt) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Class<?> writtenType(Node argument) {
+    if (argument instanceof Literal) {
+      Object value = ((Literal) argument).value;
+      return value == null ? null : value.getClass();
+    }
+    return argument instanceof Instance ? ((Instance) argument).type().raw : argument.slot.type.raw;
+  }
+
+  /** The other members of that name with as many parameters. */
+  static List<Executable> overloads(Class<?> owner, Executable member) {
+    List<Executable> others = namesakes(owner, member);
+    others.removeIf(other -> other.getParameterCount() != member.getParameterCount());
+    return others;
+  }
+
+  private static List<Executable> namesakes(Class<?> owner, Executable member) {
+    List<Executable> others = new ArrayList<>(Arrays.asList(owner.getDeclaredConstructors()));
+    others.addAll(Arrays.asList(owner.getMethods()));
+    others.addAll(Arrays.asList(owner.getDeclaredMethods()));
+    others.removeIf(
+        other ->
+            other.equals(member)
+                || other.isSynthetic()
+                || !other.getName().equals(member.getName()));
+    return others;
+  }
+}

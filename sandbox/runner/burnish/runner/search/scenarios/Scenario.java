@@ -1,0 +1,89 @@
+package burnish.runner.search.scenarios;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** What a test does: it builds a subject, unless the call is static, and makes one last call. */
+public final class Scenario {
+  /** Null for a static method or a constructor. */
+  public final Instance subject;
+
+  public final Call act;
+  private List<Node> nodes;
+
+  public Scenario(Instance subject, Call act) {
+    this.subject = subject;
+    this.act = act;
+  }
+
+  /** Each node once, a parent before its parts. */
+  public List<Node> nodes() {
+    if (nodes == null) {
+      nodes = new ArrayList<>();
+      Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+      if (subject != null) {
+        collect(subject, seen);
+      }
+      collect(act, seen);
+    }
+    return nodes;
+  }
+
+  /** What stands for a node's variable in a fact. */
+  public String mark(Node node) {
+    return "‹" + nodes().indexOf(node) + "›";
+  }
+
+  boolean isShared(Node node) {
+    return nodes().stream().mapToInt(each -> Collections.frequency(each.parts, node)).sum() > 1;
+  }
+
+  public Scenario replacing(Node old, Node replacement) {
+    return changed(node -> node == old ? replacement : node);
+  }
+
+  public Scenario withValue(List<Literal> literals, Object value) {
+    return changed(node -> literals.contains(node) ? ((Literal) node).withValue(value) : node);
+  }
+
+  public List<Literal> literals() {
+    List<Literal> literals = new ArrayList<>();
+    for (Node node : nodes()) {
+      if (node instanceof Literal && !Literal.isNull(node)) {
+        literals.add((Literal) node);
+      }
+    }
+    return literals;
+  }
+
+  /** Replaces each node for which {@code change} gives another. What was shared stays shared. */
+  private Scenario changed(UnaryOperator<Node> change) {
+    Map<Node, Node> done = new IdentityHashMap<>();
+    Instance newSubject = subject == null ? null : (Instance) changed(subject, change, done);
+    return new Scenario(newSubject, (Call) changed(act, change, done));
+  }
+
+  private static Node changed(Node node, UnaryOperator<Node> change, Map<Node, Node> done) {
+    Node result = done.get(node);
+    if (result == null) {
+      result = change.apply(node);
+      if (result == node && !node.parts.isEmpty()) {
+        result = node.withEach(part -> changed(part, change, done));
+      }
+      done.put(node, result);
+    }
+    return result;
+  }
+
+  private void collect(Node node, Set<Node> seen) {
+    if (seen.add(node)) {
+      nodes.add(node);
+      node.parts.forEach(part -> collect(part, seen));
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package burnish.runner.search.shrinking;
+
+import burnish.runner.search.generation.ScenarioGenerator;
+import burnish.runner.search.scenarios.Call;
+import burnish.runner.search.scenarios.Container;
+import burnish.runner.search.scenarios.Instance;
+import burnish.runner.search.scenarios.Literal;
+import burnish.runner.search.scenarios.Node;
+import burnish.runner.search.scenarios.Scenario;
+import java.lang.reflect.Executable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** Makes a witness as short and as plain as it can be while it stays one. */
+public final class Shrinker {
+  private static final int MOST_TRIES = 1500;
+  private static final int FRESH_TRIES = 6;
+
+  private final PlainValues plainValues;
+  private final ScenarioGenerator generator;
+  private final BooleanSupplier outOfTime;
+  private Predicate<Scenario> holds;
+  private Scenario best;
+  private int tries;
+
+  public Shrinker(PlainValues plainValues, ScenarioGenerator generator, BooleanSupplier outOfTime) {
+    this.plainValues = plainValues;
+    this.generator = generator;
+    this.outOfTime = outOfTime;
+  }
+
+  public Scenario shrink(Scenario witness, Predicate<Scenario> isWitness) {
+    holds = isWitness;
+    best = witness;
+    tries = 0;
+    forEachNode(this::dropParts);
+    new ArrayList<>(best.nodes()).forEach(this::replaceNull);
+    Scenario before;
+    do {
+      before = best;
+      forEachNode(node -> dropParts(node) || simplifyOrigin(node));
+      forEachNode(this::simplifyValue);
+    } while (best != before);
+    spreadElements();
+    return best;
+  }
+
+  /** Goes through the nodes, and stays at a place for as long as {@code step} improves it. */
+  private void forEachNode(Predicate<Node> step) {
+    int at = 0;
+    while (at < best.nodes().size() && tries < MOST_TRIES) {
+      at += step.test(best.nodes().get(at)) ? 0 : 1;
+    }
+  }
+
+  private boolean dropParts(Node node) {
+    int fixed = node.fixedParts();
+    int size = node.parts.size();
+    for (int length = size - fixed; length > 0; length /= 2) {
+      for (int end = size; end - length >= fixed; end -= length) {
+        int from = end - length;
+        int to = end;
+        if (accept(best.replacing(node, node.edited(parts -> parts.subList(from, to).clear())))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A person passes null only where null is the point. */
+  private void replaceNull(Node node) {
+    for (int i = 0; i < FRESH_TRIES && Literal.isNull(node); i++) {
+      Node value = generator.value(node.slot, 1);
+      if (Literal.isNull(value) || accept(best.replacing(node, value))) {
+        return;
+      }
+    }
+  }
+
+  private boolean simplifyOrigin(Node node) {
+    if (node instanceof Instance) {
+      for (Call origin : plainerOrigins((Instance) node)) {
+        if (accept(best.replacing(node, node.edited(parts -> parts.set(0, origin))))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private List<Call> plainerOrigins(Instance instance) {
+    Call present = instance.origin();
+    List<Call> origins = plainValues.plainerConstants(present);
+    for (int i = 0; i < FRESH_TRIES && !present.parts.isEmpty(); i++) {
+      Call origin = generator.origin(instance.type(), 1);
+      if (origin != null
+          && origin.member instanceof Executable
+          && origin.parts.size() < present.parts.size()) {
+        origins.add(origin);
+      }
+    }
+    return origins;
+  }
+
+  private boolean simplifyValue(Node node) {
+    if (!(node instanceof Literal) || Literal.isNull(node)) {
+      return false;
+    }
+    Literal literal = (Literal) node;
+    List<Literal> equal = best.literals();
+    equal.removeIf(other -> !other.value.equals(literal.value));
+    List<Literal> alike = new ArrayList<>(equal);
+    alike.removeIf(other -> !other.slot.key.equals(literal.slot.key));
+    // Only the first of equal values leads them all, or each would pull towards its own name.
+    boolean leads = equal.size() > alike.size() && equal.get(0) == literal;
+    for (Object value : plainValues.plainerThan(literal)) {
+      if (accept(best.replacing(literal, literal.withValue(value)))
+          || alike.size() > 1 && accept(best.withValue(alike, value))
+          || leads && accept(best.withValue(equal, value))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Turns {@code 1, 1, 1} into {@code 1, 2, 3}, unless the elements have to be equal. */
+  private void spreadElements() {
+    for (Node container : new ArrayList<>(best.nodes())) {
+      Set<Object> used = new HashSet<>();
+      for (Node part : container instanceof Container ? container.parts : new ArrayList<Node>()) {
+        if (part instanceof Literal && !used.add(((Literal) part).value)) {
+          spread((Literal) part, used);
+        }
+      }
+    }
+  }
+
+  private void spread(Literal literal, Set<Object> used) {
+    for (Object value : PlainValues.counting(literal.value)) {
+      if (!used.contains(value) && accept(best.replacing(literal, literal.withValue(value)))) {
+        used.add(value);
+        return;
+      }
+    }
+  }
+
+  private boolean accept(Scenario candidate) {
+    tries = outOfTime.getAsBoolean() ? MOST_TRIES : tries + 1;
+    if (tries >= MOST_TRIES || !holds.test(candidate)) {
+      return false;
+    }
+    best = candidate;
+    return true;
+  }
+}

@@ -1,0 +1,2 @@
+/** Makes a witness short and plain. */
+package burnish.runner.search.shrinking;

@@ -1,0 +1,156 @@
+package burnish.runner.search.writing;
+
+import burnish.common.Json;
+import burnish.runner.search.execution.Execution;
+import burnish.runner.search.execution.Fact;
+import burnish.runner.search.execution.Fact.Kind;
+import burnish.runner.search.execution.MockObserver;
+import burnish.runner.search.project.SearchRequest;
+import burnish.runner.search.scenarios.Mock;
+import burnish.runner.search.scenarios.Scenario;
+import burnish.runner.search.scenarios.ScenarioScript;
+import burnish.runner.search.values.JavaSource;
+import burnish.runner.search.values.JavaType;
+import burnish.runner.search.values.Numbers;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.lang.reflect.Constructor;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A test, but for the words of its assertion library: statements, and checks with an actual and an
+ * expected expression.
+ */
+public final class GeneratedTest {
+  private static final int PLACES = 6;
+
+  public final ScenarioScript script;
+  private final Scenario scenario;
+  private final String resultName;
+  private final List<Fact> facts;
+  private final JsonArray checks = new JsonArray();
+  private final Set<String> preludes = new HashSet<>();
+
+  /** {@code facts} is not empty. If the call throws, that is among them. */
+  public GeneratedTest(
+      SearchRequest request,
+      Scenario scenario,
+      Execution execution,
+      List<Fact> facts,
+      boolean readOnly) {
+    this.scenario = scenario;
+    this.facts = new ArrayList<>(facts);
+    this.facts.sort(Comparator.comparingInt(GeneratedTest::position));
+    script = scriptOf(request, scenario, execution, this.facts, readOnly);
+    boolean constructs = scenario.act.member instanceof Constructor;
+    resultName =
+        script.freeName(
+            constructs
+                ? JavaSource.uncapitalised(scenario.act.owner.raw.getSimpleName())
+                : "result");
+  }
+
+  /** The scenario's source, with a variable for each object that {@code facts} mention. */
+  public static ScenarioScript scriptOf(
+      SearchRequest request,
+      Scenario scenario,
+      Execution execution,
+      List<Fact> facts,
+      boolean readOnly) {
+    List<String> mentions = new ArrayList<>();
+    facts.forEach(fact -> mentions.add(fact.actual + fact.expected + fact.prelude));
+    List<Mock.Received> repeatableCalls =
+        execution.nondeterministic ? Collections.emptyList() : execution.received;
+    return new ScenarioScript(scenario, request.collections, readOnly, mentions, repeatableCalls);
+  }
+
+  public JsonObject toJson(TestNames names) {
+    List<Fact> rest = new ArrayList<>(facts);
+    writeAct(rest);
+    rest.forEach(fact -> writeCheck(fact, resultName));
+    return Json.object(
+        "name",
+        names.of(scenario, facts.get(0)),
+        "setup",
+        script.statements,
+        "checks",
+        checks,
+        "throws",
+        script.throwsChecked);
+  }
+
+  /** The ending first, then the result, the calls, and last what accessors say. */
+  private static int position(Fact fact) {
+    if (fact.kind == Kind.THROWS || fact.kind == Kind.RETURNS) {
+      return 0;
+    } else if (fact.actual.contains(Fact.RESULT)) {
+      return fact.actual.equals(Fact.RESULT) ? 1 : 2;
+    }
+    return fact.kind == Kind.CALLS || !fact.prelude.isEmpty() ? 3 : 4;
+  }
+
+  /** Writes the last call, and takes from {@code rest} the facts that this asserts already. */
+  private void writeAct(List<Fact> rest) {
+    Fact first = rest.get(0);
+    long onResult = rest.stream().filter(fact -> fact.actual.contains(Fact.RESULT)).count();
+    if (first.kind == Kind.THROWS || first.kind == Kind.RETURNS) {
+      JsonObject check = check(first.kind, script.call, first.expected);
+      rest.stream()
+          .filter(fact -> fact.kind == Kind.MESSAGE)
+          .forEach(fact -> check.addProperty("message", fact.expected));
+      rest.removeIf(fact -> fact.actual.contains(Fact.RESULT));
+    } else if (onResult == 1) {
+      writeCheck(rest.remove(0), script.call);
+    } else {
+      statement(
+          onResult == 0
+              ? script.call
+              : scenario.act.slot.type.source() + " " + resultName + " = " + script.call);
+    }
+  }
+
+  private void writeCheck(Fact fact, String result) {
+    for (String line : fact.prelude) {
+      if (preludes.add(line)) {
+        statement(script.resolve(line));
+      }
+    }
+    String actual = script.resolve(fact.actual).replace(Fact.RESULT, result);
+    if (fact.kind == Kind.CALLS) {
+      if (fact.value != null) {
+        script.uses(((Mock.Received) fact.value).method);
+      }
+      statement(MockObserver.verification(actual, Integer.parseInt(fact.expected)));
+      return;
+    }
+    boolean decimal = fact.isDecimal() && Numbers.fits(JavaType.of(fact.declared).boxed());
+    JsonObject check =
+        check(fact.kind, actual, decimal ? rounded(fact) : script.resolve(fact.expected));
+    check.addProperty("declared", fact.declared.getSimpleName());
+    if (decimal) {
+      check.addProperty("delta", fact.value instanceof Float ? "1e-6f" : "1e-6");
+    }
+  }
+
+  private static String rounded(Fact fact) {
+    BigDecimal number = Numbers.exact(fact.value).setScale(PLACES, RoundingMode.HALF_UP);
+    return JavaSource.literal(Numbers.as(fact.value.getClass(), number));
+  }
+
+  private JsonObject check(Kind kind, String actual, String expected) {
+    JsonObject check = Json.object("kind", kind.name(), "actual", actual, "expected", expected);
+    checks.add(check);
+    return check;
+  }
+
+  private void statement(String text) {
+    checks.add(Json.object("kind", "STATEMENT", "actual", text));
+  }
+}
