@@ -19,6 +19,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- All but the worker run on the JDK of the user's tests. -->
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <!-- A test holds these to tools.json. -->
     <asm.version>9.11.1</asm.version>
     <gson.version>2.15.0</gson.version>
@@ -26,6 +27,15 @@
     <pitest.version>1.30.2</pitest.version>
     <pmd.version>7.29.0</pmd.version>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 
   <build>
     <sourceDirectory>${project.basedir}</sourceDirectory>
@@ -71,4 +81,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds Error Prone, which needs .mvn/jvm.config, and the Java outside this folder. -->
+      <id>lint</id>
+      <modules>
+        <module>../scripts/java-lint</module>
+      </modules>
+      <build>
+        <!-- Maven would take classes that were compiled without Error Prone as up to date. -->
+        <directory>${project.basedir}/target/lint</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne -Xep:MissingBraces:WARN -Xep:WildcardImport:WARN</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <!-- The last that runs on JDK 17. -->
+                  <version>2.42.0</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

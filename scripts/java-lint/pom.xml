@@ -1,37 +1,63 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Runs Checkstyle on Burnish's own Java. javac's lint runs whenever the sandbox is built. -->
+<!-- Brings the Java that runs outside the sandbox under the linters of the build in sandbox/. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>burnish</groupId>
+  <parent>
+    <groupId>burnish</groupId>
+    <artifactId>sandbox</artifactId>
+    <version>1</version>
+    <relativePath>../../sandbox</relativePath>
+  </parent>
   <artifactId>java-lint</artifactId>
-  <version>1</version>
-  <packaging>pom</packaging>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- For the scripts. The product compiles the extension for release 8. -->
+    <maven.compiler.release>11</maven.compiler.release>
+    <checkout>${project.basedir}/../..</checkout>
+    <extension>server/burnish/_project/maven/extension</extension>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <!-- The oldest line that the extension supports. -->
+      <version>3.8.7</version>
+    </dependency>
+  </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-checkstyle-plugin</artifactId>
-        <version>3.6.0</version>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${checkout}/${extension}</root>
+                <root>${checkout}/scripts/tooling</root>
+              </compileSourceRoots>
+              <includes>
+                <include>*.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
-          <configLocation>${project.basedir}/checkstyle.xml</configLocation>
-          <sourceDirectories>
-            <directory>${project.basedir}/../../sandbox</directory>
-            <directory>${project.basedir}/../../server</directory>
-            <directory>${project.basedir}/../tooling</directory>
-          </sourceDirectories>
+          <baseDir>${checkout}</baseDir>
+          <java>
+            <includes>
+              <include>${extension}/*.java</include>
+              <include>scripts/tooling/*.java</include>
+            </includes>
+          </java>
         </configuration>
-        <dependencies>
-          <dependency>
-            <groupId>com.puppycrawl.tools</groupId>
-            <artifactId>checkstyle</artifactId>
-            <version>10.26.1</version>
-          </dependency>
-        </dependencies>
       </plugin>
     </plugins>
   </build>

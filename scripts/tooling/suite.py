@@ -25,8 +25,8 @@ _LINTERS: dict[str, Sequence[str | Path]] = {
     # It finds the calls that only Unix has.
     "mypy, Windows": ("mypy", "--platform=win32", "--cache-dir=.mypy_cache/win32", "server"),
     "import-linter": ("lint-imports",),
-    "checkstyle": ("mvn", "--quiet", "--batch-mode", "-f", "scripts/java-lint", "checkstyle:check"),
-    "java format": ("mvn", "--quiet", "--batch-mode", "-f", "sandbox", "spotless:check"),
+    # The formatter, Error Prone and the JUnit tests.
+    "java": ("mvn", "--batch-mode", "-ntp", "-f", "sandbox", "-Plint", "spotless:check", "test"),
     "tsc and biome": ("npm", "--prefix", EXTENSION, "run", "lint"),
 }
 # Each worker runs JVMs of its own.

@@ -7,6 +7,7 @@ import java.util.BitSet;
  * What instrumented classes use. A probe is a bare store into {@link #SEEN}, which takes no lock
  * and no branch.
  */
+@SuppressWarnings({"MutablePublicArray", "StaticAssignmentOfThrowable"}) // Both are its job.
 public final class Probes {
   /** Thrown into code that has used up its steps. */
   public static final class OutOfSteps extends Error {

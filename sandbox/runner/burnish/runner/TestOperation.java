@@ -78,7 +78,7 @@ final class TestOperation implements Operation {
       try {
         Launcher launcher = LauncherFactory.create();
         for (JsonElement batch : request.getAsJsonArray("batches")) {
-          if (session.cancelled() || isMutant && listener.sawFailure()) {
+          if (session.cancelled() || (isMutant && listener.sawFailure())) {
             break;
           }
           listener.limit(batch.getAsJsonObject().getAsJsonObject("limits"));

@@ -135,7 +135,7 @@ final class ClassFacts implements Opcodes {
     Set<Integer> probes = new TreeSet<>();
     for (ProbePlan.Site site : plan.sites) {
       int opcode = site.instruction.getOpcode();
-      boolean local = opcode <= ALOAD || opcode >= ISTORE && opcode <= ASTORE;
+      boolean local = opcode <= ALOAD || (opcode >= ISTORE && opcode <= ASTORE);
       boolean divides = opcode >= IDIV && opcode <= DREM;
       boolean computes = opcode >= POP && opcode <= RETURN && !divides;
       boolean harmless = local || computes || opcode == IFNULL || opcode == IFNONNULL;
@@ -170,7 +170,8 @@ final class ClassFacts implements Opcodes {
   private static boolean keepsState(MethodNode method, Set<String> calls) {
     boolean stores = calls.stream().anyMatch(STORING::contains);
     for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction.getOpcode() == PUTSTATIC || stores && instruction.getOpcode() == GETSTATIC) {
+      if (instruction.getOpcode() == PUTSTATIC
+          || (stores && instruction.getOpcode() == GETSTATIC)) {
         return true;
       }
     }

@@ -96,7 +96,8 @@ final class MutantSites implements Opcodes {
   /** The kind of source construct that an instruction comes from. */
   private static String family(AbstractInsnNode instruction, boolean orderApart) {
     int opcode = instruction.getOpcode();
-    boolean order = opcode >= IFLT && opcode <= IFLE || opcode >= IF_ICMPLT && opcode <= IF_ICMPLE;
+    boolean order =
+        (opcode >= IFLT && opcode <= IFLE) || (opcode >= IF_ICMPLT && opcode <= IF_ICMPLE);
     if (ProbePlan.isConditional(instruction)) {
       return order && orderApart ? "order" : "condition";
     } else if (instruction instanceof MethodInsnNode call) {

@@ -9,78 +9,82 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 
 final class Prefetch {
-    private static final String[] PROVIDERS = {"junit-platform", "junit3", "junit4", "junit47", "testng"};
+  private static final String[] PROVIDERS = {
+    "junit-platform", "junit3", "junit4", "junit47", "testng"
+  };
 
-    private final Reporter maven;
-    private final MavenSession session;
-    private final MavenProject project;
+  private final Reporter maven;
+  private final MavenSession session;
+  private final MavenProject project;
 
-    Prefetch(Reporter maven, MavenSession session, MavenProject project) {
-        this.maven = maven;
-        this.session = session;
-        this.project = project;
-    }
+  Prefetch(Reporter maven, MavenSession session, MavenProject project) {
+    this.maven = maven;
+    this.session = session;
+    this.project = project;
+  }
 
-    void fetch() {
-        attempt(() -> {
-            for (MojoExecution step : steps("test")) {
-                if (Steps.role(step) != Steps.Role.IRRELEVANT) {
-                    attempt(() -> fetch(step));
-                }
+  void fetch() {
+    attempt(
+        () -> {
+          for (MojoExecution step : steps("test")) {
+            if (Steps.role(step) != Steps.Role.IRRELEVANT) {
+              attempt(() -> fetch(step));
             }
+          }
         });
-        String formatter = Steps.formatter(project);
-        if (formatter != null) {
-            // It chooses its libraries only when it runs.
-            attempt(() -> {
-                for (MojoExecution step : steps(formatter)) {
-                    maven.plugins.executeMojo(session, step);
-                }
-            });
-        }
-    }
-
-    private List<MojoExecution> steps(String task) throws Exception {
-        return maven.lifecycle.calculateExecutionPlan(session, task).getMojoExecutions();
-    }
-
-    private void fetch(MojoExecution step) throws Exception {
-        maven.plugins.getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor());
-        if (step.getArtifactId().equals("maven-surefire-plugin")) {
-            Jars jars = new Jars(maven.repositories, session, project);
-            for (String name : surefireNeeds(step.getVersion())) {
-                attempt(() -> jars.named(name, true));
+    String formatter = Steps.formatter(project);
+    if (formatter != null) {
+      // It chooses its libraries only when it runs.
+      attempt(
+          () -> {
+            for (MojoExecution step : steps(formatter)) {
+              maven.plugins.executeMojo(session, step);
             }
-        }
+          });
     }
+  }
 
-    /** Surefire adds a provider, and those parts of JUnit that the project leaves out. */
-    private List<String> surefireNeeds(String version) {
-        List<String> names = new ArrayList<>();
-        for (String provider : PROVIDERS) {
-            names.add("org.apache.maven.surefire:surefire-" + provider + ":" + version);
-        }
-        for (Artifact jar : project.getArtifacts()) {
-            if (jar.getArtifactId().equals("junit-platform-commons")) {
-                names.add("org.junit.platform:junit-platform-launcher:" + jar.getVersion());
-            } else if (jar.getArtifactId().equals("junit-jupiter-api")) {
-                names.add("org.junit.jupiter:junit-jupiter-engine:" + jar.getVersion());
-                names.add("org.junit.vintage:junit-vintage-engine:" + jar.getVersion());
-            }
-        }
-        return names;
-    }
+  private List<MojoExecution> steps(String task) throws Exception {
+    return maven.lifecycle.calculateExecutionPlan(session, task).getMojoExecutions();
+  }
 
-    private interface Work {
-        void run() throws Exception;
+  private void fetch(MojoExecution step) throws Exception {
+    maven.plugins.getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor());
+    if (step.getArtifactId().equals("maven-surefire-plugin")) {
+      Jars jars = new Jars(maven.repositories, session, project);
+      for (String name : surefireNeeds(step.getVersion())) {
+        attempt(() -> jars.named(name, true));
+      }
     }
+  }
 
-    private static void attempt(Work work) {
-        try {
-            work.run();
-        } catch (Exception | LinkageError e) {
-            // If the build does need it, Maven names it when it runs offline.
-            System.out.println("Not fetched: " + e);
-        }
+  /** Surefire adds a provider, and those parts of JUnit that the project leaves out. */
+  private List<String> surefireNeeds(String version) {
+    List<String> names = new ArrayList<>();
+    for (String provider : PROVIDERS) {
+      names.add("org.apache.maven.surefire:surefire-" + provider + ":" + version);
     }
+    for (Artifact jar : project.getArtifacts()) {
+      if (jar.getArtifactId().equals("junit-platform-commons")) {
+        names.add("org.junit.platform:junit-platform-launcher:" + jar.getVersion());
+      } else if (jar.getArtifactId().equals("junit-jupiter-api")) {
+        names.add("org.junit.jupiter:junit-jupiter-engine:" + jar.getVersion());
+        names.add("org.junit.vintage:junit-vintage-engine:" + jar.getVersion());
+      }
+    }
+    return names;
+  }
+
+  private interface Work {
+    void run() throws Exception;
+  }
+
+  private static void attempt(Work work) {
+    try {
+      work.run();
+    } catch (Exception | LinkageError e) {
+      // If the build does need it, Maven names it when it runs offline.
+      System.out.println("Not fetched: " + e);
+    }
+  }
 }

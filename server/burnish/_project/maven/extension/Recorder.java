@@ -10,12 +10,12 @@ import org.eclipse.aether.RepositoryEvent;
 
 @Named("burnish")
 public final class Recorder extends AbstractEventSpy {
-    static final Set<File> FILES = new ConcurrentSkipListSet<>();
+  static final Set<File> FILES = new ConcurrentSkipListSet<>();
 
-    @Override
-    public void onEvent(Object event) {
-        if (event instanceof RepositoryEvent && ((RepositoryEvent) event).getFile() != null) {
-            FILES.add(((RepositoryEvent) event).getFile());
-        }
+  @Override
+  public void onEvent(Object event) {
+    if (event instanceof RepositoryEvent && ((RepositoryEvent) event).getFile() != null) {
+      FILES.add(((RepositoryEvent) event).getFile());
     }
+  }
 }

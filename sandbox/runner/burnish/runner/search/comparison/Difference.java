@@ -24,7 +24,7 @@ enum Difference {
     } else if (first.isOrderly()) {
       return !second.isOrderly() ? FAILURE : facts(first, second).isEmpty() ? NONE : BEHAVIOUR;
     } else if (!second.isOrderly()
-        || second.thrown != null && second.thrown.getClass() == first.thrown.getClass()) {
+        || (second.thrown != null && second.thrown.getClass() == first.thrown.getClass())) {
       // Nobody relies on which accident it is.
       return NONE;
     }

@@ -68,7 +68,7 @@ public final class CoverageSearch implements Callable<JsonObject> {
   /** Whether a test of this scenario could meet the goal, or failing that, make its mutant hang. */
   boolean serves(Goal goal, Scenario scenario, boolean allowsNonFinite) {
     Execution execution = context.executor.run(context.loader, scenario);
-    if (!goal.isReachedBy(execution) || !allowsNonFinite && execution.hasNonFinite()) {
+    if (!goal.isReachedBy(execution) || (!allowsNonFinite && execution.hasNonFinite())) {
       return false;
     } else if (goal.mutant == null) {
       return isAssertable(scenario, execution);

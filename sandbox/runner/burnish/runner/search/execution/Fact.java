@@ -70,7 +70,7 @@ public final class Fact {
   }
 
   public boolean agreesWith(Fact other) {
-    return isDecimal() && other.isDecimal()
+    return (isDecimal() && other.isDecimal())
         ? gap(other) <= ROUNDING_NOISE * Math.max(1, Math.abs(((Number) value).doubleValue()))
         : kind == other.kind && expected.equals(other.expected);
   }
@@ -82,7 +82,7 @@ public final class Fact {
     } else if ((kind == Kind.THROWS || kind == Kind.TYPE) && other.kind == kind) {
       return !isInstance(other.value, value.getClass().getName());
     }
-    return isDecimal() && other.isDecimal() ? gap(other) > 3 * DELTA : !agreesWith(other);
+    return (isDecimal() && other.isDecimal()) ? gap(other) > 3 * DELTA : !agreesWith(other);
   }
 
   private double gap(Fact other) {

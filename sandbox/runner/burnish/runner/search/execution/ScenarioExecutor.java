@@ -90,7 +90,7 @@ public final class ScenarioExecutor {
       nondeterministic |= rerun.nondeterministic;
       Fact ending = execution.facts.get(Fact.ENDING);
       if (rerun.ending != execution.ending
-          || ending != null && !ending.agreesWith(rerun.counterpart(ending))) {
+          || (ending != null && !ending.agreesWith(rerun.counterpart(ending)))) {
         return false;
       }
       for (Fact fact : execution.factsBeside(rerun)) {

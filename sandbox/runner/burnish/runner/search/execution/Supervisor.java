@@ -112,7 +112,7 @@ public final class Supervisor {
   }
 
   private synchronized boolean isStuck(List<Object> run, long waited, long worked) {
-    if (run != running || Trace.isInitialising() && waited + worked < LONGEST_INITIALISER) {
+    if (run != running || (Trace.isInitialising() && waited + worked < LONGEST_INITIALISER)) {
       return false;
     }
     if (waited + worked >= STUCK) {

@@ -62,7 +62,7 @@ public final class MockGenerator {
     Class<?> type = slot.type.raw;
     if (!Declarations.isOpen(type)
         || nesting > 1
-        || catalogue.request.classes.contains(type.getName()) && buildable) {
+        || (catalogue.request.classes.contains(type.getName()) && buildable)) {
       return null;
     }
     boolean canMock = canMock(type);

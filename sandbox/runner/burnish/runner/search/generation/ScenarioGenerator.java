@@ -102,7 +102,7 @@ public final class ScenarioGenerator {
       return new Literal(slot, null);
     }
     boolean buildable = !creators.of(type.raw).isEmpty();
-    Node node = type == slot.type ? mocks.maybe(slot, buildable) : null;
+    Node node = type.equals(slot.type) ? mocks.maybe(slot, buildable) : null;
     node = node == null ? instance(slot, type, depth + 1) : node;
     // What lies deeper was only ever one way among others.
     if (node == null && !buildable && depth <= 1 && !mocks.canMock(type.raw)) {

@@ -106,8 +106,8 @@ public final class ScenarioMutator {
     JavaType type = value.slot.type;
     boolean sameType =
         type.equals(wanted)
-            || type.boxed() == wanted.boxed() && !type.isGeneric()
-            || wanted.raw == Object.class && !(value instanceof Mock);
+            || (type.boxed() == wanted.boxed() && !type.isGeneric())
+            || (wanted.raw == Object.class && !(value instanceof Mock));
     return value != place && value.isValue() && sameType && !Literal.isNull(value);
   }
 
@@ -131,7 +131,7 @@ public final class ScenarioMutator {
 
   private Node withOtherOrigin(Instance instance) {
     Call origin = generator.origin(instance.type(), DEPTH);
-    if (origin == null || origin.isConstant() && instance.parts.size() > 1) {
+    if (origin == null || (origin.isConstant() && instance.parts.size() > 1)) {
       return instance;
     }
     return instance.edited(parts -> parts.set(0, origin));

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What instrumented classes call during a search. Only the searching thread is heard. */
+// One thread alone counts, and a stop is kept so that the code cannot swallow it.
+@SuppressWarnings({"NonAtomicVolatileUpdate", "StaticAssignmentOfThrowable"})
 public final class Trace {
   private static final long INITIALISER_STEPS = 200_000_000L;
   private static final int UNITS_PER_STEP = 16;
@@ -107,7 +109,7 @@ public final class Trace {
 
   /** In place of the instruction that compares two longs. */
   public static int order(long left, long right, int first) {
-    return record(Long.compare(left, right), left, right, first);
+    return record(Long.compare(left, right), (double) left, (double) right, first);
   }
 
   public static int order(float left, float right, int ifUnordered, int first) {
@@ -261,7 +263,7 @@ public final class Trace {
   private static boolean isPlain(Object value) {
     return value instanceof Integer
         || value instanceof Long
-        || value instanceof String && ((String) value).length() <= LONGEST_COMPARED;
+        || (value instanceof String && ((String) value).length() <= LONGEST_COMPARED);
   }
 
   private static double gap(String left, String right) {

@@ -42,6 +42,7 @@ public final class MemberCatalogue {
   }
 
   /** Null for a class that does not load, as when an optional dependency is missing. */
+  @SuppressWarnings("ReturnValueIgnored")
   public Class<?> load(String name) {
     try {
       Class<?> type = Class.forName(name.replace('/', '.'), false, loader);
@@ -65,7 +66,7 @@ public final class MemberCatalogue {
     }
     Class<?> outer = type.getEnclosingClass();
     return !type.isSynthetic()
-        && (outer == null || type.isMemberClass() && isAccessible(outer))
+        && (outer == null || (type.isMemberClass() && isAccessible(outer)))
         && allows(type.getModifiers(), type);
   }
 
@@ -156,7 +157,7 @@ public final class MemberCatalogue {
     return !Modifier.isAbstract(entry.getModifiers())
         && !enumOwn
         && !Declarations.isGenerated(entry)
-        && (!NEVER_CALLED.contains(name) || request.comparing && "hashCode".equals(name));
+        && (!NEVER_CALLED.contains(name) || (request.comparing && "hashCode".equals(name)));
   }
 
   /** A field that is less visible than its class is the class's own business. */
@@ -239,8 +240,8 @@ public final class MemberCatalogue {
 
   private boolean allows(int modifiers, Class<?> owner) {
     return Modifier.isPublic(modifiers)
-        || !Modifier.isPrivate(modifiers)
+        || (!Modifier.isPrivate(modifiers)
             && isInProject(owner)
-            && SearchRequest.packageOf(owner.getName()).equals(request.packageName);
+            && SearchRequest.packageOf(owner.getName()).equals(request.packageName));
   }
 }

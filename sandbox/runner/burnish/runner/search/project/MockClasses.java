@@ -47,7 +47,7 @@ public final class MockClasses implements Opcodes {
         method ->
             (method.getModifiers() & (ACC_STATIC | ACC_PRIVATE | ACC_FINAL | ACC_BRIDGE)) != 0
                 || NOT_MOCKED.contains(method.getName())
-                || asLambda && !Modifier.isAbstract(method.getModifiers()));
+                || (asLambda && !Modifier.isAbstract(method.getModifiers())));
     return methods;
   }
 

@@ -100,7 +100,7 @@ public final class Call extends Node {
         break;
       }
       String argument = script.expression(part);
-      if (isAmbiguous(part, i) || spreads && "null".equals(argument)) {
+      if (isAmbiguous(part, i) || (spreads && "null".equals(argument))) {
         String operand = argument.startsWith("-") ? "(" + argument + ")" : argument;
         argument = "(" + part.slot.type.source() + ") " + operand;
       }

@@ -59,7 +59,7 @@ public final class Container extends Node {
         || type.raw == Optional.class
         || type.raw == Stream.class
         || type.raw == Iterator.class
-        || (type.is(Iterable.class) || type.is(Map.class)) && implementation(type) != null;
+        || ((type.is(Iterable.class) || type.is(Map.class)) && implementation(type) != null);
   }
 
   /** The type of its elements, or of a map's keys. */

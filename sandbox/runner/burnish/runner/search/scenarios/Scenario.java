@@ -63,7 +63,7 @@ public final class Scenario {
 
   /** Replaces each node for which {@code change} gives another. What was shared stays shared. */
   private Scenario changed(UnaryOperator<Node> change) {
-    Map<Node, Node> done = new IdentityHashMap<>();
+    IdentityHashMap<Node, Node> done = new IdentityHashMap<>();
     Instance newSubject = subject == null ? null : (Instance) changed(subject, change, done);
     return new Scenario(newSubject, (Call) changed(act, change, done));
   }

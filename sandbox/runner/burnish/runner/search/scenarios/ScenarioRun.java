@@ -5,7 +5,6 @@ import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** The objects of one scenario in one version. */
@@ -25,8 +24,8 @@ public final class ScenarioRun {
   public Member calling;
 
   private final Consumer<Member> beforeCall;
-  private final Map<Node, Object> values = new IdentityHashMap<>();
-  private final Map<Object, Node> makers = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Object> values = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Node> makers = new IdentityHashMap<>();
   private final Thread thread = Thread.currentThread();
 
   public ScenarioRun(

@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,7 +45,7 @@ public final class ScenarioScript {
   private final Scenario scenario;
   private final List<Mock.Received> repeatableCalls;
   private final Set<Node> named = new HashSet<>();
-  private final Map<Node, String> variables = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, String> variables = new IdentityHashMap<>();
   private final Set<String> taken = new HashSet<>(RESERVED);
 
   /**
@@ -100,7 +99,7 @@ public final class ScenarioScript {
     boolean isConstant = node instanceof Instance && ((Instance) node).origin().isConstant();
     int longest = node instanceof Instance ? LONGEST_OBJECT : LONGEST_COLLECTION;
     boolean isLong = QUALIFIER.matcher(text).replaceAll("").length() > longest;
-    if (isConstant || !isLong && !needsVariable(node)) {
+    if (isConstant || (!isLong && !needsVariable(node))) {
       if (named.contains(node)) {
         variables.put(node, text);
       }

@@ -146,9 +146,9 @@ public final class PlainValues {
     for (int at = 0; at + 2 <= text.length(); at++) {
       offers.add(text.substring(0, at) + text.substring(at + 2));
     }
-    for (char letter : text.toCharArray()) {
-      for (char plain : PLAIN_LETTERS.toCharArray()) {
-        offers.add(text.replace(letter, plain));
+    for (int at = 0; at < text.length(); at++) {
+      for (int plain = 0; plain < PLAIN_LETTERS.length(); plain++) {
+        offers.add(text.replace(text.charAt(at), PLAIN_LETTERS.charAt(plain)));
       }
     }
   }

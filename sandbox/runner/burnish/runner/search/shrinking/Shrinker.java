@@ -120,8 +120,8 @@ public final class Shrinker {
     boolean leads = equal.size() > alike.size() && equal.get(0) == literal;
     for (Object value : plainValues.plainerThan(literal)) {
       if (accept(best.replacing(literal, literal.withValue(value)))
-          || alike.size() > 1 && accept(best.withValue(alike, value))
-          || leads && accept(best.withValue(equal, value))) {
+          || (alike.size() > 1 && accept(best.withValue(alike, value)))
+          || (leads && accept(best.withValue(equal, value)))) {
         return true;
       }
     }

@@ -86,7 +86,8 @@ public final class JavaSource {
 
   private static String quote(String text, char mark) {
     StringBuilder quoted = new StringBuilder().append(mark);
-    for (char letter : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
       int escape = "\n\r\t\b\f\\".indexOf(letter);
       if (escape >= 0) {
         quoted.append('\\').append("nrtbf\\".charAt(escape));

@@ -68,7 +68,7 @@ final class NameWords {
   /** The first words of a text that has some. Else empty. */
   static String phrase(String text) {
     StringBuilder phrase = new StringBuilder();
-    for (String word : text.split("[^a-zA-Z]+")) {
+    for (String word : text.split("[^a-zA-Z]+", -1)) {
       if (word.length() > 2 && phrase.length() + word.length() <= LONGEST_PHRASE) {
         phrase.append(camel(word));
       }
@@ -78,7 +78,7 @@ final class NameWords {
 
   static String camel(String words) {
     StringBuilder name = new StringBuilder();
-    for (String word : words.split("[^a-zA-Z0-9]+")) {
+    for (String word : words.split("[^a-zA-Z0-9]+", -1)) {
       boolean shouts = word.equals(word.toUpperCase(Locale.ROOT));
       name.append(JavaSource.capitalised(shouts ? word.toLowerCase(Locale.ROOT) : word));
     }

@@ -37,7 +37,7 @@ public final class TestNames {
     int wanted = gist.isEmpty() ? Math.max(1, conditions.telling.size()) : 0;
     for (int i = 0; i < Math.min(all.size(), MOST_CONDITIONS); i++) {
       String longer = name + (i == 0 ? "When" : "And") + all.get(i);
-      if (!taken.contains(name) && (i >= wanted || i > 0 && longer.length() > LONGEST)) {
+      if (!taken.contains(name) && (i >= wanted || (i > 0 && longer.length() > LONGEST))) {
         break;
       }
       name = longer;
