@@ -4,66 +4,24 @@ import pytest
 from pydantic import ValidationError
 
 from burnish._core.settings.model import ModelSettings
-from burnish._llm.discovery import ollama_address
 from burnish._llm.endpoint import find_endpoint
 from tests.support.model import KEY, ScriptedModel
-
-MODELS = [
-    {"name": "nomic-embed-text:latest", "details": {"parameter_size": "137M"}},
-    {"name": "llama3:70b", "details": {"parameter_size": "70.6B"}},
-    {"name": "qwen2.5-coder:7b", "details": {"parameter_size": "7.6B"}},
-    {"name": "qwen3-coder:480b-cloud", "details": {"parameter_size": "480B"}},
-]
-
-
-async def found_with(monkeypatch, routes, **settings):
-    with ScriptedModel(routes=routes) as server:
-        monkeypatch.setenv("OLLAMA_HOST", server.address)
-        return await find_endpoint(ModelSettings(**settings))
-
-
-async def test_a_running_ollama_is_found_with_its_best_local_model(monkeypatch):
-    endpoint = await found_with(monkeypatch, {"/api/tags": {"models": MODELS}})
-    assert (endpoint.name, endpoint.is_ollama, endpoint.is_remote) == (
-        "qwen2.5-coder:7b",
-        True,
-        False,
-    )
-
-
-@pytest.mark.parametrize("routes", [{}, {"/api/tags": {"models": []}}, {"/api/tags": "<html>"}])
-async def test_no_ollama_or_no_model(monkeypatch, routes):
-    assert await found_with(monkeypatch, routes) is None
-
-
-@pytest.mark.parametrize(
-    ("shown", "loaded", "wanted", "expected"),
-    [
-        ({}, None, None, 4096),
-        ({}, 16384, None, 16384),
-        ({"parameters": "stop x\nnum_ctx     8192"}, None, None, 8192),
-        ({"parameters": "num_ctx 8192"}, None, 32768, 8192),
-        ({"model_info": {"llama.context_length": 2048}}, None, None, 2048),
-    ],
-)
-async def test_the_context_is_the_one_that_ollama_would_cut_at(
-    monkeypatch, shown, loaded, wanted, expected
-):
-    running = [{"name": "llama3:70b", "context_length": loaded}] if loaded else []
-    routes = {"/api/tags": {"models": MODELS}, "/api/show": shown, "/api/ps": {"models": running}}
-    endpoint = await found_with(monkeypatch, routes, name="llama3:70b", context_tokens=wanted)
-    assert endpoint.context_tokens == expected
-
-
-@pytest.mark.parametrize(("size", "is_small"), [("1.7B", True), ("360M", True), ("7.6B", False)])
-async def test_a_small_model_is_told_by_its_size(monkeypatch, size, is_small):
-    routes = {"/api/tags": {"models": MODELS}, "/api/show": {"details": {"parameter_size": size}}}
-    assert (await found_with(monkeypatch, routes)).is_small == is_small
 
 
 async def test_a_server_with_one_model_needs_no_name():
     with ScriptedModel(routes={"/v1/models": {"data": [{"id": "only"}]}}) as server:
         assert (await find_endpoint(ModelSettings(endpoint=server.url))).name == "only"
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted", "expected"),
+    [(None, None, 4096), ("only", None, 4096), ("only", 32768, 4096), ("only", 2048, 2048)],
+)
+async def test_the_context_is_at_most_the_one_that_vllm_lists(name, wanted, expected):
+    routes = {"/v1/models": {"data": [{"id": "only", "max_model_len": 4096}]}}
+    with ScriptedModel(routes=routes) as server:
+        settings = ModelSettings(endpoint=server.url, name=name, context_tokens=wanted)
+        assert (await find_endpoint(settings)).context_tokens == expected
 
 
 def listing(*names, **shutdown_dates):
@@ -99,20 +57,6 @@ async def test_a_key_alone_asks_openai_for_its_list(monkeypatch, name, expected,
         assert (await find_endpoint(ModelSettings(key=KEY, name=name))).name == expected
     sent = [(request.path, request.headers["authorization"]) for request in server.all_requests]
     assert sent == [(path, f"Bearer {KEY}") for path in paths]
-
-
-@pytest.mark.parametrize(
-    ("host", "address"),
-    [
-        ("", "http://127.0.0.1:11434"),
-        ("0.0.0.0", "http://127.0.0.1:11434"),
-        (":9000", "http://127.0.0.1:9000"),
-        ("https://models.example/ollama/", "https://models.example/ollama"),
-    ],
-)
-def test_the_forms_of_ollama_host(monkeypatch, host, address):
-    monkeypatch.setenv("OLLAMA_HOST", host)
-    assert ollama_address() == address
 
 
 @pytest.mark.parametrize(

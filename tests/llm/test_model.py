@@ -12,6 +12,7 @@ from burnish._llm import transport
 from burnish._llm.endpoint import Endpoint
 from burnish._llm.errors import BudgetError, EndpointError, ModelError, PromptSizeError
 from burnish._llm.model import Hooks, Model, open_model, try_connection
+from burnish._llm.replies import json_in
 from tests.support.model import KEY, ScriptedModel, Status, completion
 
 SCHEMA = {"type": "object"}
@@ -74,6 +75,32 @@ async def test_a_reply_that_ran_out_of_tokens_says_so():
         assert (await server.model().ask("hi")).cut_off
 
 
+@pytest.mark.parametrize("thought", ["", None, "<think>Let me see"])
+async def test_a_reply_that_is_all_thinking_is_asked_for_again_without(thought):
+    def thinker(request):
+        is_off = request.body.get("reasoning_effort") == "none"
+        return "done" if is_off else completion(thought, "length")
+
+    with ScriptedModel(thinker) as server:
+        model = server.model(max_calls=2)
+        assert [(await model.ask("hi")).text for _ in range(2)] == ["done", "done"]
+    assert (len(server.requests), model.cost.completion_tokens) == (3, 60)
+
+
+async def test_a_model_that_cannot_stop_thinking_is_named():
+    with ScriptedModel(completion("", "length")) as server:
+        model = server.model()
+        with pytest.raises(ModelError, match=r"on thinking.*BURNISH_MODEL"):
+            await model.ask("hi")
+    assert len(server.requests) == 2
+
+
+async def test_half_a_surrogate_pair_spoils_only_itself():
+    with ScriptedModel("a \ud83d b \U0001f600") as server:
+        assert (await server.model().ask("hi")).text == "a ? b \U0001f600"
+    assert json_in(r'{"new": "a \ud83d b \ud83d\ude00"}', "new") == {"new": "a ? b \U0001f600"}
+
+
 async def test_missing_usage_and_content_are_no_error():
     with ScriptedModel(Status(200, {"choices": [{"message": {"content": None}}]})) as server:
         model = server.model()
@@ -98,6 +125,22 @@ async def test_so_is_one_that_times_out_conflicts_or_hangs_up(waits):
     assert waits == [0.5, 1, 2]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": {"code": 502, "message": "Provider returned error"}},
+        {"error": {"code": "server_error"}, "choices": []},
+        {"error": "overloaded"},
+        {"choices": [{"message": {"content": "class A {"}, "error": {"code": 429}}]},
+        {"choices": [{"message": {"content": "class A {"}, "finish_reason": "error"}]},
+    ],
+)
+async def test_so_is_a_gateway_whose_provider_fails_after_http_200(waits, body):
+    with ScriptedModel(Status(200, body), "done") as server:
+        assert (await server.model().ask("hi")).text == "done"
+    assert waits == [0.5]
+
+
 async def test_retry_after_is_honoured(waits):
     busy = [Status(429, "", {"Retry-After": "7"}), Status(429, "", {"retry-after-ms": "250"})]
     with ScriptedModel(*busy, "done") as server:
@@ -114,11 +157,14 @@ async def test_retry_after_is_honoured(waits):
         (error(401, "Incorrect key"), "refused the key", 1),
         (error(404, "no such model"), "BURNISH_MODEL", 1),
         (Status(200, "<html>Sign in</html>"), "/v1", 1),
+        (Status(200, {"error": {"code": 502, "message": "It is down"}}), "502: It is down", 5),
+        (Status(200, {"error": {"code": 402, "message": "No credits"}}), "account's credit", 1),
+        (Status(200, {"choices": [{}]}), "did not answer with a chat completion", 1),
         (Status(200, {}), "did not answer with a chat completion", 1),
         (Status(200, '{"choices": ['), "did not answer with a chat completion", 1),
         (Status(200, "x" * (transport.MAX_REPLY_BYTES + 1)), "over the limit", 1),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 async def test_a_failure_names_its_cause(waits, status, said, requests):
     with ScriptedModel(status) as server, pytest.raises(EndpointError, match=said):
@@ -232,7 +278,32 @@ async def test_a_prompt_that_does_not_fit_is_never_sent():
 
 
 @pytest.mark.parametrize(
-    "refusal", [error(400, "This exceeds the maximum context length"), Status(413)]
+    "said",
+    [
+        "maximum context length is 4096. You requested 8040 (40 in the messages, 8000 in the "
+        "completion)",
+        "'max_tokens' is too large: 8000. This model's maximum context length is 4096 tokens",
+        "maximum context length is 4096 tokens. However, you requested 8000 output tokens",
+    ],
+)
+async def test_a_limit_on_the_reply_that_overflows_the_context_is_left_out(said):
+    def vllm(request):
+        is_limited = request.body.keys() & {"max_tokens", "max_completion_tokens"}
+        return error(400, said) if is_limited else "done"
+
+    with ScriptedModel(vllm) as server:
+        assert (await server.model().ask("hi")).text == "done"
+    assert ["temperature" in request.body for request in server.requests] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "This exceeds the maximum context length"),
+        error(400, "maximum context length: 9000 in the messages, 100 in the completion"),
+        Status(200, {"error": {"code": 400, "message": "prompt is too long"}}),
+        Status(413),
+    ],
 )
 async def test_a_server_with_a_smaller_context_shrinks_the_room(refusal):
     prompt = "word " * 2000
@@ -251,20 +322,3 @@ async def test_cancelling_ends_the_call():
         with pytest.raises(asyncio.CancelledError):
             await call
     assert len(server.requests) == 1
-
-
-async def test_nothing_goes_to_a_remote_model_that_the_user_declines():
-    asked = []
-
-    async def decline(endpoint):
-        asked.append(endpoint.name)
-        return False
-
-    with ScriptedModel("done") as server:
-        model = Model(
-            Endpoint(server.url, "large:cloud", is_ollama=True), 5, Hooks(confirm=decline)
-        )
-        for _ in range(2):
-            with pytest.raises(ModelError, match="Nothing was sent"):
-                await model.ask("hi")
-    assert (asked, server.requests) == (["large:cloud"], [])

@@ -50,7 +50,7 @@ async def make_recipe(
     samples: int = 1,
 ) -> Recipe:
     try:
-        endpoint = await find_endpoint(settings.model)
+        endpoint = await find_endpoint(settings.model, load=True)
     except ModelError as error:
         raise AnalysisError(error.cause, error.next_step) from None
     if endpoint is None:

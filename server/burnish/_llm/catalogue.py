@@ -18,10 +18,15 @@ class Served(BaseModel):
     id: str
     # OpenAI goes on listing a model after this day, when it no longer answers.
     shutdown_date: str | None = None
+    # The context size, from vLLM.
+    max_model_len: int | None = None
 
 
 class Catalogue(BaseModel):
     data: list[Served]
+
+    def named(self, name: str) -> Served | None:
+        return next((model for model in self.data if model.id == name), None)
 
     def preferred(self) -> Served | None:
         """The only model, as with llama.cpp and vLLM, else the newest GPT of the first tier."""

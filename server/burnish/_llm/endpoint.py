@@ -1,7 +1,7 @@
 """Which server and model to use: the configured one, else a running Ollama."""
 
 import ipaddress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
@@ -13,7 +13,7 @@ NO_MODEL = (
     "No model is set up. Start Ollama, or set OPENAI_API_KEY, or OPENAI_BASE_URL and BURNISH_MODEL."
 )
 _LOCAL_CONTEXT = 8192
-_REMOTE_CONTEXT = 32768
+REMOTE_CONTEXT = 32768
 _SHORTEST_SECRET = 8
 
 
@@ -26,13 +26,27 @@ class Endpoint:
     azure_api_version: str | None = None
     timeout: float = 600
     is_ollama: bool = False
+    # Ollama passes this model's prompts on to another machine.
+    is_cloud: bool = False
     # A model of a few billion parameters, which writes plain code better than JSON.
     is_small: bool = False
+    # It is known to reason before it answers, and the `reasoning_effort` at which it does so least.
+    thinks: bool = False
+    least_effort: str = "none"
 
     @property
     def is_remote(self) -> bool:
-        """Whether a prompt leaves this machine. Ollama passes those for a cloud model on."""
-        return not is_loopback(self.url) or (self.is_ollama and self.name.endswith("cloud"))
+        """Whether a prompt leaves this machine."""
+        return self.is_cloud or not is_loopback(self.url)
+
+    @property
+    def context_advice(self) -> str:
+        if self.is_ollama and not self.is_cloud:
+            return (
+                "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or raise num_ctx if the model's "
+                "Modelfile sets it. model.context_tokens can only lower Ollama's size."
+            )
+        return "Use a model with a larger context, or raise model.context_tokens if it has one."
 
     def without_key(self, text: str) -> str:
         """A key too short to be a secret stays: `x` or `test` would match ordinary code."""
@@ -51,10 +65,11 @@ def is_loopback(url: str) -> bool:
         return host == "localhost"
 
 
-async def find_endpoint(settings: ModelSettings) -> Endpoint | None:
-    """`None` if nothing is configured and no Ollama with a model runs. Sends no code anywhere."""
+async def find_endpoint(settings: ModelSettings, *, load: bool = False) -> Endpoint | None:
+    """`None` if nothing is configured and no Ollama with a model runs. Sends no code anywhere.
+    With `load`, it may take as long as Ollama needs to load the model and tell its context size."""
     # Imported here, as the HTTP client would slow every command's start.
-    from burnish._llm import discovery
+    from burnish._llm import discovery, ollama
 
     if settings.azure_api_version and not (settings.endpoint and settings.name):
         raise EndpointError(
@@ -62,22 +77,19 @@ async def find_endpoint(settings: ModelSettings) -> Endpoint | None:
             "Set OPENAI_BASE_URL and BURNISH_MODEL.",
         )
     configured = settings.endpoint or (OPENAI_URL if settings.key else None)
-    url = configured or f"{discovery.ollama_address()}/v1"
+    url = configured or f"{ollama.ollama_address()}/v1"
     endpoint = Endpoint(
         url=url,
         name=settings.name or "",
         context_tokens=settings.context_tokens
-        or (_LOCAL_CONTEXT if is_loopback(url) else _REMOTE_CONTEXT),
+        or (_LOCAL_CONTEXT if is_loopback(url) else REMOTE_CONTEXT),
         key=settings.key,
         azure_api_version=settings.azure_api_version,
         timeout=settings.timeout,
     )
-    if settings.azure_api_version:
+    if settings.azure_api_version or (url == OPENAI_URL and endpoint.name):
         return endpoint
-    if url != OPENAI_URL and (
-        found := await discovery.as_ollama(endpoint, settings.context_tokens)
-    ):
+    wanted = settings.context_tokens
+    if url != OPENAI_URL and (found := await ollama.as_ollama(endpoint, wanted, load=load)):
         return found
-    if not configured:
-        return None
-    return replace(endpoint, name=endpoint.name or await discovery.default_model(endpoint))
+    return await discovery.as_listed(endpoint, wanted) if configured else None

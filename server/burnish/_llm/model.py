@@ -17,6 +17,8 @@ from burnish._llm.templates import estimate_tokens, render
 _MOST_REPLY_TOKENS = 16384
 # A small model that has not finished by now is repeating itself, slowly.
 _MOST_REPLY_TOKENS_IF_SMALL = 1200
+# In a smaller context, a model's thinking leaves its answer too little of the reply's tokens.
+_CONTEXT_TO_THINK_IN = 32768
 # For the system message, and the markup that a server puts around messages.
 _FRAME_TOKENS = 150
 _REASONING = re.compile(
@@ -47,6 +49,8 @@ class _Shared:
     context_tokens: int
     hooks: Hooks
     refused_parameters: set[str] = field(default_factory=set)
+    # A reply has been all thinking and no answer.
+    overthinks: bool = False
     confirmed: bool | None = None
     confirming: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -99,16 +103,29 @@ class Model:
             raise PromptSizeError(
                 f"The prompt takes about {size:,} tokens, and {self.endpoint} has room for "
                 f"{self.prompt_tokens:,}.",
-                "Use a model with a larger context, or raise model.context_tokens.",
+                self.endpoint.context_advice,
             )
         await self._confirm()
         self._take_call()
         self._log("prompt", prompt)
+        while True:
+            request = self._request(prompt, temperature, top_p, schema)
+            reply = await self._send(request, size)
+            if reply.text or not reply.cut_off:
+                return reply
+            if "reasoning_effort" in request:
+                raise ModelError(
+                    f"{self.endpoint} spent all {request['max_tokens']:,} tokens of its reply on "
+                    "thinking, though it was asked not to.",
+                    f"Set BURNISH_MODEL to one that thinks less. {self.endpoint.context_advice}",
+                )
+            self._shared.overthinks = True
+
+    async def _send(self, request: dict[str, Any], size: int) -> Reply:
         # The client library takes a second to load, which an editor's requests must not wait for.
         await asyncio.to_thread(importlib.import_module, "burnish._llm.transport")
         from burnish._llm.transport import complete
 
-        request = self._request(prompt, temperature, top_p, schema)
         try:
             completion = await complete(self.endpoint, request, self._shared.refused_parameters)
         except PromptSizeError:
@@ -138,6 +155,9 @@ class Model:
             "temperature": round(temperature, 2),
             "max_tokens": min(room, most),
         }
+        is_cramped = self.endpoint.thinks and self._shared.context_tokens < _CONTEXT_TO_THINK_IN
+        if is_cramped or self._shared.overthinks:
+            request["reasoning_effort"] = self.endpoint.least_effort
         if top_p is not None:
             request["top_p"] = top_p
         if schema is not None:
@@ -181,7 +201,7 @@ async def open_model(
     settings: ModelSettings, max_calls: int | None, hooks: Hooks | None = None
 ) -> Model | None:
     """A model for one action, or `None` if none is set up."""
-    endpoint = await find_endpoint(settings)
+    endpoint = await find_endpoint(settings, load=True)
     return Model(endpoint, max_calls, hooks) if endpoint else None
 
 

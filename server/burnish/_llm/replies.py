@@ -71,7 +71,10 @@ def json_in(reply: str, *keys: str) -> dict[str, Any] | None:
     decoder = json.JSONDecoder(strict=False)
     for start in islice(re.finditer(r'\{\s*"', reply), _MOST_JSON_STARTS):
         try:
-            found: dict[str, Any] = decoder.raw_decode(reply, start.start())[0]
+            decoded = decoder.raw_decode(reply, start.start())[0]
+            # An escape can spell half a surrogate pair, which no file can hold.
+            encoded = json.dumps(decoded, ensure_ascii=False).encode(errors="replace")
+            found: dict[str, Any] = json.loads(encoded)
         except (ValueError, RecursionError):
             continue
         if any(key in found for key in keys):

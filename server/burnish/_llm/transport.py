@@ -1,13 +1,14 @@
 """One chat completion over HTTP, from a server that may be busy, choosy or broken."""
 
 import asyncio
+import json
 import re
 from asyncio import sleep
 from typing import Any
 
 import httpx2
 import openai
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from burnish._core.settings.model import OPENAI_URL
 from burnish._llm.endpoint import Endpoint, is_loopback
@@ -20,10 +21,14 @@ _CONNECT_SECONDS = 10
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|maximum context|too many tokens|prompt is too long", re.I
 )
+# vLLM counts the limit on the reply against the context. With no limit it takes what is left.
+_REPLY_TOO_LONG = re.compile(r"max_(completion_)?tokens|in the completion|output tokens", re.I)
+_REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
 # The parameters that a call can do without, and the words by which servers refuse each.
 _OPTIONAL = {
     "max_tokens": "max_tokens",
     "max_completion_tokens": "max_completion_tokens",
+    "reasoning_effort": "reasoning|think",
     "response_format": "response_format|schema|grammar|structured output",
     "temperature": "temperature",
     "top_p": "top_p",
@@ -39,9 +44,14 @@ class _Message(BaseModel):
     content: str | list[_Part] | None = None
 
 
+class _Failure(BaseModel, extra="allow"):
+    code: int | str | None = None
+
+
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
+    error: _Failure | str | None = None
 
 
 class _Usage(BaseModel):
@@ -52,15 +62,26 @@ class _Usage(BaseModel):
 class Completion(BaseModel):
     """The client library does not validate a reply, so this does."""
 
-    choices: list[_Choice]
+    choices: list[_Choice] = []
     usage: _Usage | None = None
+    error: _Failure | str | None = None
 
     @property
     def text(self) -> str:
-        content = self.choices[0].message.content or ""
-        if isinstance(content, str):
-            return content
-        return "".join(part.text for part in content if part.type == "text")
+        message = self.choices[0].message
+        content = (message.content if message else None) or ""
+        if not isinstance(content, str):
+            content = "".join(part.text for part in content if part.type == "text")
+        # JSON can spell half a surrogate pair, which no file can hold.
+        return content.encode(errors="replace").decode()
+
+    @property
+    def failure(self) -> _Failure | str | None:
+        """A gateway such as OpenRouter has sent HTTP 200 by the time that its provider fails."""
+        for choice in self.choices:
+            if choice.error or choice.finish_reason == "error":
+                return choice.error or self.error or "The model failed in the middle of its reply."
+        return self.error
 
 
 async def complete(endpoint: Endpoint, request: dict[str, Any], refused: set[str]) -> Completion:
@@ -134,24 +155,39 @@ def _client(endpoint: Endpoint) -> openai.AsyncOpenAI:
 
 
 def _parsed(endpoint: Endpoint, body: bytes) -> Completion:
+    text = body.decode(errors="replace")
     try:
-        completion = Completion.model_validate_json(body)
-        if completion.choices:
-            return completion
-    except ValidationError:
-        pass
+        completion = Completion.model_validate(json.loads(text))
+    except (ValueError, RecursionError):
+        completion = Completion()
+    if completion.failure:
+        raise _as_status(endpoint, completion.failure)
+    if completion.choices and completion.choices[0].message:
+        return completion
     raise EndpointError(
-        f"{endpoint.url} did not answer with a chat completion: "
-        f"{_quoted(endpoint, body.decode(errors='replace'))}",
+        f"{endpoint.url} did not answer with a chat completion: {_quoted(endpoint, text)}",
         "Check the endpoint's URL, which usually ends in /v1.",
     )
 
 
+def _as_status(endpoint: Endpoint, failure: _Failure | str) -> openai.APIStatusError:
+    """The error that the server would have given, had it known in time."""
+    body = {"message": failure} if isinstance(failure, str) else failure.model_dump()
+    code = str(body.get("code"))
+    status = int(code) if re.fullmatch(r"[45]\d\d", code) else 502
+    request = httpx2.Request("POST", endpoint.url)
+    response = httpx2.Response(status, text=json.dumps(body), request=request)
+    return openai.APIStatusError(response.text, response=response, body=body)
+
+
 def _refused_parameters(error: openai.APIStatusError, parameters: dict[str, Any]) -> list[str]:
     said = error.response.text
-    if error.status_code not in (400, 422, 500, 501) or _TOO_LONG.search(said):
+    if error.status_code not in (400, 422, 500, 501):
         return []
     sent = [name for name in _OPTIONAL if name in parameters]
+    if _TOO_LONG.search(said):
+        has_limit = any(name in sent for name in _REPLY_LIMITS)
+        return list(_REPLY_LIMITS) if has_limit and _REPLY_TOO_LONG.search(said) else []
     named = [name for name in sent if re.search(_OPTIONAL[name], said, re.I)]
     # Some servers do not say what they dislike.
     return named or (sent if error.status_code < 500 else [])
@@ -180,6 +216,10 @@ def _explained(endpoint: Endpoint, error: openai.APIStatusError) -> Exception:
     if status in (401, 403):
         problem = "refused the key" if endpoint.key else "wants a key"
         return EndpointError(f"{endpoint.url} {problem} ({said}).", "Check OPENAI_API_KEY.")
+    if status == 402:
+        return EndpointError(
+            f"{endpoint.url} wants payment ({said}).", "Check the account's credit."
+        )
     if status == 404:
         return EndpointError(
             f"{endpoint.url} does not know the model {endpoint.name}, or this path ({said}).",

@@ -22,8 +22,8 @@ class ModelSettings(Section):
     azure_api_version: str | None = None
     """Makes `endpoint` an Azure OpenAI resource, called with this API version."""
     context_tokens: int | None = Field(default=None, ge=2048)
-    """The model's context size. By default what Ollama reports, 8,192 for another server on this
-    machine, and 32,768 for a remote one."""
+    """The model's context size. It can only lower a size that Ollama or vLLM reports. By default
+    8,192 for another server on this machine, and 32,768 for a remote one."""
     timeout: float = Field(default=600, gt=0)
     """Seconds to wait for one reply."""
 
