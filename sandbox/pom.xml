@@ -99,7 +99,8 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:MissingBraces:WARN -Xep:WildcardImport:WARN</arg>
+                <!-- StringSplitter asks for Guava. -->
+                <arg>-Xplugin:ErrorProne -Xep:MissingBraces:WARN -Xep:WildcardImport:WARN -Xep:StringSplitter:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

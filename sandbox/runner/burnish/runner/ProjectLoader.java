@@ -42,7 +42,9 @@ final class ProjectLoader extends URLClassLoader {
       if (loaded != null) {
         return loaded;
       }
-      Path file = name.startsWith("java.") ? null : classes.find(name);
+      // Burnish's own sources have a Probes too, which must not take the place of ours.
+      Path file =
+          name.startsWith("java.") || name.startsWith("burnish.boot.") ? null : classes.find(name);
       if (file == null) {
         return jars.loadClass(name);
       }
