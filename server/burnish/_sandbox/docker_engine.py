@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -26,6 +27,17 @@ T = TypeVar("T")
 
 _ANSWER_SECONDS = 5
 _CALL_SECONDS = 120
+
+# On Windows the client talks through a named pipe, whose errors are no `OSError`.
+_IO_ERRORS: tuple[type[Exception], ...] = (OSError,)
+if sys.platform == "win32":
+    import pywintypes
+
+    _IO_ERRORS += (pywintypes.error,)
+# Once closed, such a pipe raises `RuntimeError`.
+_STREAM_ERRORS: tuple[type[Exception], ...] = (*_IO_ERRORS, RuntimeError)
+# The client reads a build's output straight from urllib3, and lets its errors through.
+_CLIENT_ERRORS: tuple[type[Exception], ...] = (*_IO_ERRORS, DockerException, HTTPError)
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ class _Sandbox:
             )
             api.start(name)
         except BaseException:
-            with contextlib.suppress(DockerException, OSError):
+            with contextlib.suppress(*_CLIENT_ERRORS):
                 api.remove_container(name, force=True)
             raise
         return name, stream
@@ -137,7 +149,10 @@ class _Container:
         return await self._output.get()
 
     async def write(self, data: bytes) -> None:
-        await asyncio.to_thread(self._socket.sendall, data)
+        try:
+            await asyncio.to_thread(self._socket.sendall, data)
+        except _STREAM_ERRORS as error:
+            raise BrokenPipeError(str(error)) from error
 
     async def kill(self) -> None:
         loop = asyncio.get_running_loop()
@@ -149,9 +164,9 @@ class _Container:
         return False
 
     def _remove(self) -> None:
-        with contextlib.suppress(DockerException, OSError):
+        with contextlib.suppress(*_CLIENT_ERRORS):
             self._api.remove_container(self._name, force=True)
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(*_STREAM_ERRORS):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def _pump(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -160,7 +175,7 @@ class _Container:
 
         # The first two mean that the loop has ended.
         with contextlib.suppress(RuntimeError, CancelledError), contextlib.closing(self._stream):
-            with contextlib.suppress(OSError, SocketError, ValueError):
+            with contextlib.suppress(*_STREAM_ERRORS, SocketError, ValueError):
                 frames = frames_iter(self._stream, tty=False)  # type: ignore[no-untyped-call]
                 for kind, data in frames:
                     (deliver if kind == STDOUT else self._errors.add)(data)
@@ -170,8 +185,7 @@ class _Container:
 async def _ask(request: Callable[[], T]) -> T:
     try:
         return await asyncio.to_thread(request)
-    # The client reads a build's output straight from urllib3, and lets its errors through.
-    except (DockerException, OSError, HTTPError) as error:
+    except _CLIENT_ERRORS as error:
         if "paramiko" in str(error):
             raise AnalysisError(
                 "Docker is to be reached over SSH, which needs the Python package paramiko.",

@@ -15,6 +15,7 @@ from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, Step
 from burnish._core.snapshot import digest_of
 from burnish._sandbox import toolkit
+from burnish._sandbox.docker_login import choose_login
 from burnish._sandbox.interface import Needs
 
 LABEL = "dev.burnish.sandbox"
@@ -54,6 +55,8 @@ def _stamp(path: Path) -> str:
 
 def _build(api: docker.APIClient, needs: Needs, base: str, tag: str) -> None:
     log = ""
+    problem = choose_login(api, base)
+    no_login = f"Docker's login for it could not be read: {problem}" if problem else ""
     with tempfile.TemporaryFile() as context:
         _pack(needs, context)
         for entry in api.build(
@@ -73,9 +76,9 @@ def _build(api: docker.APIClient, needs: Needs, base: str, tag: str) -> None:
             log += entry.get("stream", "")
             if "error" in entry:
                 last_step = log.rpartition("Step ")[2].partition("\n")[2]
+                said = filter(None, (entry["error"].strip(), last_step[-1500:].strip(), no_login))
                 raise AnalysisError(
-                    f"The sandbox image could not be built on {base}: {entry['error'].strip()} "
-                    f"{last_step[-1500:].strip()}".strip(),
+                    f"The sandbox image could not be built on {base}: {' '.join(said)}",
                     f"Set BURNISH_BASE_IMAGE to an image that Docker has or can pull, with a JDK "
                     f"{max(needs.release, 17)} or later, or set BURNISH_SANDBOX=bubblewrap.",
                 )
