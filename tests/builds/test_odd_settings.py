@@ -1,11 +1,14 @@
 """Values that Maven passes on without reading them, and so may be anything."""
 
+from pathlib import PurePosixPath, PureWindowsPath
+
 import pytest
 
 from burnish._core.progress import no_progress
 from burnish._project.maven.analysers import pmd_setup
 from burnish._project.maven.report import Dependency, ModuleReport
 from burnish._project.maven.surefire import setup_of
+from burnish._project.model import ROOT
 from burnish._project.private_copy import PrivateCopy
 
 JUNIT = Dependency(name="junit:junit", version="4.13.2", scope="test", file="/junit.jar")
@@ -40,3 +43,18 @@ async def test_an_open_quote_in_the_argument_line_is_the_reason_for_no_tests(cop
 def test_a_priority_that_is_no_number_hides_no_finding(copy, stated, priority):
     pmd = plugin("maven-pmd-plugin", minimumPriority=stated)
     assert pmd_setup(report(consulted=[pmd]), "", copy).minimum_priority == priority
+
+
+@pytest.mark.parametrize(
+    ("root", "text", "expected"),
+    [
+        (PureWindowsPath("C:/A b/p"), r"-Dout=C:\A b\p\my app\target", "-Dout=@/my app/target"),
+        (PureWindowsPath("C:/A b/p"), r"C:\A b\p\target/a.jar=only=\d", r"@/target/a.jar=only=\d"),
+        (PureWindowsPath("C:/A b/p"), r"C:/A b/p/one,C:\A b\p\two", "@/one,@/two"),
+        (PureWindowsPath("C:/A b/p"), r"C:\A b\p\one C:\A b\p\two", "@/one @/two"),
+        (PureWindowsPath("C:/A b/p"), r"-Dpattern=\w+", r"-Dpattern=\w+"),
+        (PurePosixPath("/p"), r"/p/target/a\.b", r"@/target/a\.b"),
+    ],
+)
+def test_a_path_in_the_project_reaches_the_sandbox_as_a_linux_path(root, text, expected):
+    assert PrivateCopy(root, root, root, {}).portable(text) == expected.replace("@", ROOT)

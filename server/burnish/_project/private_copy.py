@@ -3,16 +3,19 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from burnish._core.errors import AnalysisError
 from burnish._project.model import ROOT
 
 _MAX_GENERATED_BYTES = 256 * 1024 * 1024
+# Up to a character that no Windows file name has, or one that separates the parts of an option.
+_WINDOWS_PATH = re.compile(rf'{re.escape(ROOT)}[^:*?"<>|\n;,=]*')
 _BOOKKEEPING = {".git", ".gradle", ".kotlin", "maven-status", "node_modules"}
 
 
@@ -33,7 +36,11 @@ class PrivateCopy:
         return "" if full == self.root else full.relative_to(self.root).as_posix()
 
     def portable(self, text: str) -> str:
-        return text.replace(str(self.root), ROOT)
+        """With the paths in the project as the sandbox, which is Linux, will need them."""
+        text = text.replace(str(self.root), ROOT).replace(self.root.as_posix(), ROOT)
+        if isinstance(self.root, PureWindowsPath):
+            return _WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
+        return text
 
     def readable(self, message: str) -> str:
         """A tool's message, with the paths that the user knows."""
