@@ -25,6 +25,8 @@ JUPITER_VERSION = "5.14.5"
 JUNIT4_VERSION = "4.13.2"
 # The vintage engine refuses an older JUnit, whose tests the last JUnit 4 runs unchanged.
 _OLDEST_JUNIT4 = (4, 12)
+# From here on, Surefire runs every framework that it finds, and not just the one that it prefers.
+_SUREFIRE_FOR_ALL = (3, 6)
 _VERSIONS = {
     JUNIT4: JUNIT4_VERSION,
     TESTNG_ENGINE: "1.0.6",
@@ -56,6 +58,21 @@ def default_engines(versions: Mapping[str, str]) -> set[str]:
     if TESTNG in versions:
         return {TESTNG_ENGINE}
     return {VINTAGE_ENGINE} if JUNIT4 in versions else set()
+
+
+def surefire_engines(
+    surefire: str, versions: Mapping[str, str], chosen: set[str], properties: Mapping[str, str]
+) -> set[str]:
+    """The engines of that version of Surefire, given those `chosen` by its own dependencies."""
+    if _numbers(surefire) < _SUREFIRE_FOR_ALL:
+        return chosen or default_engines(versions)
+    runs_junit4 = (properties.get("junit") or "true").lower() == "true"
+    added = {
+        JUPITER_ENGINE: JUPITER_API in versions and not chosen,
+        VINTAGE_ENGINE: JUNIT4 in versions and runs_junit4,
+        TESTNG_ENGINE: TESTNG in versions,
+    }
+    return chosen | {engine for engine, is_added in added.items() if is_added}
 
 
 def plan_launch(versions: Mapping[str, str], engines: set[str]) -> Launch | None:

@@ -58,7 +58,10 @@ async def setup_of(
     versions = {one.name: one.version for one in dependencies}
     chosen = {_PLUGIN_ENGINES[name] for name in steps[0].dependencies if name in _PLUGIN_ENGINES}
     engines = {engine for engine in chosen if _LIBRARY_OF[engine] in versions}
-    launch = frameworks.plan_launch(versions, engines or frameworks.default_engines(versions))
+    engines = frameworks.surefire_engines(
+        steps[0].version, versions, engines, settings.mapping("properties")
+    )
+    launch = frameworks.plan_launch(versions, engines)
     if launch is None:
         return frameworks.NO_FRAMEWORK
     try:
