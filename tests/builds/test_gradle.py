@@ -20,13 +20,18 @@ from tests.builds.samples import (
 pytestmark = needs_gradle
 
 FILES = sample("subprojects")
+# As Gradle spells it from 9.7 on, and before.
+ISOLATED = ("org.gradle.isolated-projects", "org.gradle.unsafe.isolated-projects")
 
 
 @pytest.fixture(scope="module")
 async def project(open_project):
     wrapper = f'#!/bin/sh\r\nexec {shutil.which("gradle")} -Pwrapped=yes "$@"\r\n'
     script = FILES["core/build.gradle"] + "test.systemProperty 'wrapped', findProperty('wrapped')\n"
-    return await open_project(FILES | {"gradlew": wrapper, "core/build.gradle": script})
+    script += f"test.systemProperty 'isolated', System.getProperty('{ISOLATED[0]}')\n"
+    properties = "".join(f"{name}=true\n" for name in ISOLATED)
+    added = {"gradlew": wrapper, "core/build.gradle": script, "gradle.properties": properties}
+    return await open_project(FILES | added)
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +47,10 @@ def test_subprojects_run_with_their_generators_resources_and_filters(project, ru
 
 def test_the_wrapper_is_used(project):
     assert "-Dwrapped=yes" in module_named(project.model, "core").tests.jvm_arguments
+
+
+def test_isolated_projects_are_turned_off(project):
+    assert "-Disolated=false" in module_named(project.model, "core").tests.jvm_arguments
 
 
 def test_what_gradle_processes_is_a_build_input(project):

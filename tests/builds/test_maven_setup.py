@@ -98,6 +98,11 @@ async def test_a_wrapper_that_cannot_download_gives_way_to_the_installed_maven(t
     assert model == await standalone_model()
 
 
+async def test_a_quiet_maven_gives_the_same_model(tmp_path):
+    model = await describe_files(tmp_path, {"pom.xml": POM, ".mvn/maven.config": "-q\n"})
+    assert model.modules == (await standalone_model()).modules
+
+
 async def test_with_no_maven_the_message_says_so(tmp_path, monkeypatch):
     monkeypatch.setenv("JAVA_HOME", (await standalone_model()).jdk.home)
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -21,7 +21,7 @@ OPTIONS = (
     *("--no-daemon", "--console=plain", "--no-parallel", "--no-configure-on-demand"),
     *("--no-scan", "--no-build-cache", "--warning-mode=none"),
     *("-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false"),
-    "-Dorg.gradle.unsafe.isolated-projects=false",
+    *("-Dorg.gradle.isolated-projects=false", "-Dorg.gradle.unsafe.isolated-projects=false"),
 )
 _WRAPPER = "gradlew.bat" if os.name == "nt" else "gradlew"
 _WRAPPER_FAILURE = re.compile(r"org\.gradle\.wrapper\.|gradle-wrapper\.(jar|properties)")

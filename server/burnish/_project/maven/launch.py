@@ -29,6 +29,7 @@ _EMPTY_POM = (
     b"<project><modelVersion>4.0.0</modelVersion><groupId>burnish</groupId>"
     b"<artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging></project>"
 )
+_HOME = re.compile(r"^Maven home: (.+)$", re.MULTILINE)
 _DOWNLOAD = re.compile(r"Downloading from \S+ \S*/([^/\s]+\.jar)")
 _PROBLEM = re.compile(r"\[(?:ERROR|FATAL)\]\s+(?:\[(?:ERROR|FATAL)\]\s+)?(.*)")
 _ADVICE = re.compile(r"To see the full stack|Re-run Maven|For more information|\[Help \d")
@@ -92,7 +93,12 @@ async def _working_maven(copy: PrivateCopy, jdk: Jdk) -> tuple[str, Path]:
     failure = "No Maven was found: the project has no mvnw, and mvn is not on the PATH."
     for launcher in filter(None, (str(wrapper) if wrapper.is_file() else None, _installed())):
         finished = await processes.run([launcher, "--batch-mode", "-v"], copy.root, jdk.home)
-        if home := re.search(r"^Maven home: (.+)$", finished.output, re.MULTILINE):
+        if finished.status == 0 and not _HOME.search(finished.output):
+            # A `-q` in maven.config or MAVEN_ARGS cuts `-v` down to a number, but not `-V`. That
+            # goes on to build, unless it is stopped by settings that do not exist.
+            shown = [launcher, "--batch-mode", "-V", "--settings", str(copy.scratch / "none")]
+            finished = await processes.run(shown, copy.root, jdk.home)
+        if home := _HOME.search(finished.output):
             return launcher, Path(home[1])
         said = copy.readable(" ".join(finished.output.splitlines()[:3]))
         failure = f"{Path(launcher).name} does not start: {said}"
