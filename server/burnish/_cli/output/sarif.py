@@ -97,6 +97,8 @@ def _invocation(report: Report) -> dict[str, Any]:
         if result.reason not in (None, NOT_ASKED)
     ]
     return {
-        "executionSuccessful": not report.is_incomplete,
+        # GitHub discards an unsuccessful run whole. That is right if it has no findings, which
+        # would read as all clear, but one check's error must not hide what the others found.
+        "executionSuccessful": bool(report.findings) or not report.is_incomplete,
         "toolExecutionNotifications": notifications,
     }
