@@ -39,6 +39,12 @@ def test_only_the_entry_is_added_to_a_pom(before, after, newline):
     assert pom_with(SourceText(pom(before)), JAR, for_tests=False) == pom(after)
 
 
+def test_a_pom_keeps_its_mark_and_bytes_that_are_not_utf_8():
+    head = b"\xef\xbb\xbf<project><!-- Bj\xf8rn -->\n"
+    pom = SourceText.decode(head + b"</project>")
+    assert pom.encode(pom_with(pom, JAR, for_tests=False)).startswith(head + b"  <dependencies>")
+
+
 def test_a_dependency_is_not_declared_twice():
     with pytest.raises(AnalysisError, match="already declares g:a"):
         pom_with(SourceText(f"<project>\n{SECTION}</project>"), JAR, for_tests=True)

@@ -1,6 +1,5 @@
 """Folders with no build file. They also carry the tests of how files are named and saved."""
 
-import codecs
 import shutil
 
 import pytest
@@ -57,9 +56,9 @@ async def test_a_folder_as_people_keep_it_is_checked(tmp_path, engine):
     lang = Coordinates.parse("org.apache.commons:commons-lang3:3.21.0")
     shutil.copy(*await fetch_jars(root, [lang], lambda _: None), real / "lib")
     files = {
-        "my code+ #é/shop/money/Price.java": PRICE.replace("\n", "\r\n").encode("latin-1"),
+        "my code+ #é/shop/money/Price.java": PRICE.replace("\n", "\r\n"),
         "my code+ #é/shop/money/PriceChecks.java": PRICE_CHECKS,
-        "Main.java": codecs.BOM_UTF8 + MAIN.encode(),
+        "Main.java": MAIN,
         "test/MainTest.java": MAIN_TEST,
     }
     model = await describe_files(root, files)

@@ -1,5 +1,4 @@
 import asyncio
-import codecs
 
 import pytest
 
@@ -45,10 +44,8 @@ async def test_errors_stand_on_their_range(checker, sources, code, key, text):
 @pytest.mark.parametrize(
     "save",
     [
-        lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.encode("latin-1"),
-        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
     ],
 )
 async def test_a_file_as_users_save_it_gives_the_same_findings(checker, sources, save):

@@ -13,7 +13,7 @@ RIGHT, WRONG = "points * 2", "points * 3"
 def broken(tmp_path_factory):
     shop = copy_shop(tmp_path_factory.mktemp("proposals"), "Loyalty", "Tier")
     file = shop / LOYALTY
-    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     replace_in(file, RIGHT, WRONG)
     return shop
 
@@ -28,7 +28,7 @@ def shop(broken, tmp_path, monkeypatch):
 
 
 def fix(shop, *arguments, reply=None):
-    mended = (shop / LOYALTY).read_text(encoding="utf-8-sig").replace(WRONG, RIGHT)
+    mended = (shop / LOYALTY).read_text(encoding="utf-8").replace(WRONG, RIGHT)
     with ScriptedModel(reply or fenced(mended)) as model:
         return burnish("fix", LOYALTY, *arguments, cwd=shop, env=model.environment)
 

@@ -1,10 +1,10 @@
-"""A diff that `git apply` takes, whatever the file's line ends."""
+"""A diff that `git apply` takes, whatever the file's line ends and encoding."""
 
 import subprocess
 
 import pytest
 
-from burnish._core.diffs import changed_lines, diff_of, line_hunks, moved_line
+from burnish._core.diffs import changed_lines, line_hunks, moved_line, patch_of
 from burnish._core.proposals import Edit
 
 
@@ -16,16 +16,20 @@ from burnish._core.proposals import Edit
         (b"a\nb", b"a\nc"),
         (b"\xef\xbb\xbfa\n", b"\xef\xbb\xbfb\n"),
         ("a\x0cb\u2028c\n".encode(), "a\x0cb\u2028d\n".encode()),
+        (b"caf\xe9\nb\n", b"caf\xe9\nc\xe8\n"),
+        ("表\nb\n".encode("shift_jis"), "表\nソ\n".encode("shift_jis")),
+        ("a\nb\n".encode("utf-16"), "a\nc\n".encode("utf-16")),
+        ("a\nb\n".encode("utf-16"), b"a\nb\n"),
         (None, b"new\n"),
     ],
 )
 def test_git_applies_the_diff(tmp_path, before, after):
-    file = tmp_path / "My Cart.java"
+    file = tmp_path / "My Café.java"
     if before is not None:
         file.write_bytes(before)
-    diff = diff_of([Edit(path=file.name, before=before, after=after)])
+    diff = patch_of([Edit(path=file.name, before=before, after=after)])
     command = ["git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]
-    subprocess.run(command, input=diff.encode(), cwd=tmp_path, check=True)
+    subprocess.run(command, input=diff, cwd=tmp_path, check=True)
     assert file.read_bytes() == after
 
 

@@ -166,28 +166,38 @@ async def test_a_fix_that_merely_reverts_says_so(context, green):
     assert other.proposals[0].title == "Make TillTest#givesARebate pass"
 
 
-async def test_a_file_keeps_its_mark_line_ends_and_tabs(context, green):
+async def test_a_file_keeps_its_line_ends_and_tabs(context, green):
     def saved(text):
         text = (
             text.replace("zero", "zéro \N{GRINNING FACE}")
             .replace("    ", "\t")
             .replace("\n", "\r\n")
         )
-        return text.rstrip().encode("utf-8-sig")
+        return text.rstrip().encode()
 
     base = green.with_files({TILL: saved(FILES[TILL].replace(*NO_GUARD[1:]))})
     outcome, _ = await fixed(context, base, fenced(FILES[TILL]))
     assert result(outcome) == saved(FILES[TILL])
 
 
-async def test_a_latin_1_file_stays_latin_1(context, green):
-    text = FILES[TILL].replace("zero", "zéro")
-    base = green.with_files({TILL: text.replace(*WRONG_SHARE[1:]).encode("latin-1")})
-    outcome, server = await fixed(
-        context, base, fenced(text.replace("Too many", "Trop élevé \N{SNOWMAN}"))
-    )
-    assert "zéro" in server.prompts[0]
-    assert result(outcome) == text.replace("Too many", "Trop élevé \\u2603").encode("latin-1")
+async def test_a_byte_that_the_model_was_not_shown_stays(context, green):
+    text = FILES[TILL].replace("zero", "z\ufffdro")
+
+    def saved(text):
+        return text.encode().replace("\ufffd".encode(), b"\xe9")
+
+    base = green.with_files({TILL: saved(text.replace(*WRONG_SHARE[1:]))})
+    reply = text.replace("Too many", "Trop élevé")
+    outcome, server = await fixed(context, base, fenced(reply))
+    assert "z\ufffdro" in server.prompts[0]
+    assert result(outcome) == saved(reply)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_a_byte_order_mark_goes_without_a_model(context, green, encoding):
+    base = green.with_files({TILL: FILES[TILL].encode(encoding)})
+    outcome, server = await fixed(context, base)
+    assert (result(outcome), server.prompts) == (FILES[TILL].encode(), [])
 
 
 async def test_a_missing_brace_is_put_back(context, green):

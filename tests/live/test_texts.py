@@ -23,6 +23,8 @@ def texts_of(data):
         (b"class A {}", "class A {}\n"),
         (b"// caf\xe9", "// café"),
         (b"// caf\xe9", "// caf\ufffd"),
+        (b"// \xe9\xa0 caf\xc3\xa9", "// \ufffd café"),
+        ("class A {}".encode("utf-16"), "class A {}"),
     ],
 )
 def test_opening_a_file_is_no_edit(on_disk, in_editor):
@@ -39,6 +41,22 @@ def test_an_edit_keeps_the_encoding_and_saving_it_keeps_the_snapshot():
     assert texts.saved.files["A.java"].data == b"// caf\xe9"
     texts.set_saved(texts.saved.with_files({"A.java": b"// caf\xe9s"}))
     assert texts.saved is texts.live is typed
+
+
+@pytest.mark.parametrize(
+    ("on_disk", "in_editor", "live"),
+    [
+        (b"// Ren\xe9 \xc3\xa9\nint a;", "// Ren\ufffd é\nint b;", b"// Ren\xe9 \xc3\xa9\nint b;"),
+        (b"int a; // Ren\xe9", "int b; // Ren\ufffd", b"int b; // Ren\xe9"),
+        (b"// \xe9 \xc3\xa9\nint a;", "// é Ã©\nint b;", b"// \xe9 \xc3\xa9\nint b;"),
+        (b"\xef\xbb\xbfint a;", "int b;", b"\xef\xbb\xbfint b;"),
+        ("int a;".encode("utf-16"), "int b;", "int b;".encode("utf-16")),
+    ],
+)
+def test_typing_keeps_the_bytes_that_the_editor_does_not_show(on_disk, in_editor, live):
+    texts = texts_of(on_disk)
+    texts.edit("A.java", Buffer(in_editor, 2))
+    assert texts.live.files["A.java"].data == live
 
 
 def test_a_deleted_file_lives_on_only_if_it_has_unsaved_text():

@@ -74,9 +74,7 @@ def test_a_position_past_an_end_is_that_end(line, column, expected):
     assert Positions().apply("ab\r\ncd", change(place, place, "!")) == expected
 
 
-def test_a_byte_order_mark_in_the_buffer_shifts_columns_and_survives_an_edit():
+def test_a_byte_order_mark_in_the_buffer_survives_an_edit():
     buffer = SourceText("\ufeffclass A {}\n")
-    name = SourceText("class A {}\n").span(6, 7)
-    assert Positions().range_of(buffer, name).start == types.Position(0, 7)
     [edit] = text_edits(Positions(), buffer, "class B {}\n")
     assert edit.new_text == "\ufeffclass B {}\n"

@@ -123,11 +123,15 @@ def test_a_key_never_shows_in_an_error(load):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
     ],
 )
 def test_a_file_as_people_save_it_reads_the_same(load, save):
     assert load(save("[check]\nignore = ['caf\u00e9/']\n")).check.ignore == ("caf\u00e9/",)
+
+
+def test_bytes_that_are_not_utf_8_are_named_and_the_file_still_opens(load, caplog):
+    assert load("[check]\nignore = ['a/'] # caf\u00e9\n".encode("cp1252")).check.ignore == ("a/",)
+    assert "line 2, has bytes that are not UTF-8" in caplog.text
 
 
 def test_a_key_in_the_users_file_does_not_follow_another_endpoint(load):

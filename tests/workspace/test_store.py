@@ -20,6 +20,20 @@ def test_another_process_finds_the_same_bytes(store, proposal):
     assert ProposalStore(store.folder).pending() == [first, second]
 
 
+def test_a_sentence_may_quote_an_unreadable_byte(store, proposal):
+    store.add(proposal(id="a").model_copy(update={"title": "Ren\udce9"}))
+    assert store.get("a").title == "Ren\ufffd"
+
+
+def test_a_proposal_that_names_one_encoding_opens(store, proposal):
+    store.add(proposal(id="a"))
+    file = store.folder / "a.json"
+    fields = json.loads(file.read_text())
+    fields["proposal"]["encoding"] = "iso8859-1"
+    file.write_text(json.dumps(fields))
+    assert store.get("a").encoding.of("A.java") == "iso8859-1"
+
+
 def test_the_start_of_an_id_will_do_if_it_is_unique(store, proposal):
     store.add(proposal(id="ab1"))
     store.add(proposal(id="ac2"))

@@ -100,4 +100,4 @@ async def test_a_broken_build_file_keeps_the_last_good_model(workspace, write):
     await workspace.refresh(["pom.xml"])
     assert await workspace.checker() is not checker
     assert workspace.build_problem is None
-    assert codecs.lookup(workspace.saved.encoding) == codecs.lookup("latin-1")
+    assert codecs.lookup(workspace.saved.encoding.of("A.java")) == codecs.lookup("latin-1")

@@ -64,6 +64,7 @@ class Pmd:
         preview = "-preview" if "--enable-preview" in source_set.options else ""
         request = {
             "rules": rules,
+            "encoding": source_set.encoding,
             "version": f"{source_set.release}{preview}",
             "classpath": [inside(entry) for entry in (source_set.output, *source_set.classpath)],
         }
@@ -140,13 +141,13 @@ def _read(reply: dict[str, Any], paths: list[str], snapshot: Snapshot) -> dict[s
     return {path: reply["errors"].get(path) or tuple(found[path]) for path in paths}
 
 
-def _span(source: SourceText, line: int, column: int, end_line: int, end_column: int) -> Span:
-    """The first line of what PMD names. It counts columns in UTF-16 units."""
-    text = SourceText(source.line(line))
-    end = text.from_utf16(end_column - 1) if end_line == line else len(text.text.rstrip())
-    return Span(
-        line=line, column=text.from_utf16(column - 1) + 1, end_line=line, end_column=end + 1
-    )
+def _span(source: SourceText, start: int, end: int) -> Span:
+    """The first line of what PMD names, from offsets in bytes."""
+    span = source.span(source.from_bytes(start), source.from_bytes(end))
+    if span.end_line == span.line:
+        return span
+    end_column = len(source.line(span.line).rstrip()) + 1
+    return span.model_copy(update={"end_line": span.line, "end_column": end_column})
 
 
 def _result(analysed: dict[str, Analysed], uncompiled: bool) -> CheckResult:

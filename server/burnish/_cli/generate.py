@@ -27,12 +27,12 @@ from burnish._cli.options import (
 from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.terminal import print_json, say
 from burnish._cli.running import Exit, run
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import UsageError
 from burnish._core.proposals import Outcome
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loading import load_settings
 from burnish._core.snapshot import Snapshot
-from burnish._core.text import SourceText
 from burnish._llm.endpoint import NO_MODEL
 from burnish._llm.model import open_model
 from burnish._loops.generate.request import Options, Question, Strategy, checked_description
@@ -167,7 +167,7 @@ async def _new_project(
 
 def _read_description(description: str) -> str:
     if description == "-":
-        description = SourceText.decode(sys.stdin.buffer.read(_MOST_TEST_BYTES)).text
+        description = unicode_text(sys.stdin.buffer.read(_MOST_TEST_BYTES))
     return checked_description(description)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from difflib import SequenceMatcher, unified_diff
 from typing import NamedTuple
 
+from burnish._core.encodings import Encodings, readable
 from burnish._core.proposals import Edit
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText, split_lines
@@ -58,16 +59,21 @@ def moved_line(changes: Sequence[Hunk], line: int) -> range:
     return range(line + shift, line + shift + 1)
 
 
-def diff_of(edits: Iterable[Edit], encoding: str = "utf-8") -> str:
-    """A unified diff. Saved in the files' own encoding, it applies with `git apply` or `patch`."""
-    return "".join(
-        text_diff(
-            edit.path,
-            None if edit.before is None else _with_mark(edit.before, encoding),
-            _with_mark(edit.after, encoding),
-        )
-        for edit in edits
-    )
+def diff_of(edits: Iterable[Edit], encodings: Encodings) -> str:
+    """A unified diff, for reading."""
+    return readable("".join(_diff(edit, edit.path, encodings.of(edit.path)) for edit in edits))
+
+
+def patch_of(edits: Iterable[Edit]) -> bytes:
+    """A unified diff of the files' own bytes, for `git apply` or `patch`."""
+    # In Latin-1, each byte is one character.
+    diffs = (_diff(edit, edit.path.encode().decode("latin-1"), "latin-1") for edit in edits)
+    return "".join(diffs).encode("latin-1")
+
+
+def _diff(edit: Edit, name: str, encoding: str) -> str:
+    old, new = (SourceText.decode(data or b"", encoding).text for data in (edit.before, edit.after))
+    return text_diff(name, None if edit.before is None else old, new)
 
 
 def text_diff(path: str, old: str | None, new: str, context: int = 3) -> str:
@@ -85,8 +91,3 @@ def _patch_lines(text: str) -> list[str]:
     """Lines as patch tools count them: only a line feed ends one."""
     *lines, last = text.split("\n")
     return [f"{line}\n" for line in lines] + ([last] if last else [])
-
-
-def _with_mark(data: bytes, encoding: str) -> str:
-    source = SourceText.decode(data, encoding)
-    return ("\ufeff" if source.byte_order_mark else "") + source.text

@@ -1,9 +1,11 @@
 """The file in which a team records the mutants that it chose not to test, and why."""
 
+import json
 import tomllib
 
 from pydantic import ConfigDict, Field, ValidationError
 
+from burnish._core.encodings import LOSSLESS, unicode_text
 from burnish._core.errors import UsageError
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText, with_line_ends
@@ -38,7 +40,7 @@ def dismissed_keys(snapshot: Snapshot) -> frozenset[str]:
 
 
 def read_dismissals(data: bytes | None) -> list[Dismissal]:
-    text = SourceText.decode(data or b"").text
+    text = unicode_text(data or b"")
     try:
         table = tomllib.loads(with_line_ends(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -65,7 +67,7 @@ def with_dismissals(data: bytes | None, added: list[Dismissal]) -> bytes:
     import tomlkit  # Slow to import, and only writing needs it.
 
     known = {entry.key for entry in read_dismissals(data)}
-    source = SourceText.decode(data or b"")
+    source = SourceText.decode(data or b"", json.detect_encoding(data or b""))
     has_table = any(line.strip()[:1] not in ("", "#") for line in source.text.splitlines())
     tail = "\n" if source.text and source.text[-1] not in "\r\n" else ""
     tail += "" if has_table else _HEADING
@@ -74,10 +76,7 @@ def with_dismissals(data: bytes | None, added: list[Dismissal]) -> bytes:
             known.add(entry.key)
             tail += "\n[[mutant]]\n" + tomlkit.dumps(entry.model_dump(exclude_defaults=True))
     text = source.text + tail.replace("\n", source.newline)
-    try:
-        written = source.byte_order_mark + text.encode(source.encoding)
-    except UnicodeEncodeError:
-        written = text.encode("utf-8", "replace")
+    written = text.encode(source.encoding, LOSSLESS)
     # Entries written as an inline array cannot be continued by a table.
     read_dismissals(written)
     return written

@@ -11,6 +11,8 @@ Status = Literal["passed", "failed", "skipped", "error"]
 
 # The code of the one finding that a file with merge conflict markers gets.
 CONFLICT_MARKERS = "conflict-markers"
+# And of the one that a file gets whose byte-order mark javac refuses.
+REFUSED_MARK = "byte-order-mark"
 
 
 class Check(StrEnum):

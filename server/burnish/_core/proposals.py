@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from pydantic import field_validator
+
+from burnish._core.encodings import Encodings
 from burnish._core.findings import Finding
 from burnish._core.values import Value
 
@@ -62,7 +65,7 @@ class Proposal(Value):
     kind: Kind
     verified: bool
     edits: tuple[Edit, ...]
-    encoding: str = "utf-8"
+    encoding: Encodings = Encodings()
     # The digest of the snapshot that the edits were checked against.
     snapshot: str
     evidence: Evidence
@@ -81,6 +84,12 @@ class Proposal(Value):
     dependencies: tuple[Dependency, ...] = ()
     # Proposals that have to be accepted first.
     depends_on: tuple[str, ...] = ()
+
+    @field_validator("encoding", mode="before")
+    @classmethod
+    def _from_name(cls, given: object) -> object:
+        """A stored proposal may name one encoding for the whole project."""
+        return Encodings(given) if isinstance(given, str) else given
 
 
 class Outcome(Value):

@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import chain, compress
 from operator import is_not
 
+from burnish._core.encodings import Encodings
 from burnish._core.text import SourceText
 
 
@@ -37,15 +38,16 @@ class Snapshot:
     """Maps paths, relative to the project and with `/`, to their content."""
 
     files: Mapping[str, Blob]
-    encoding: str = "utf-8"
+    encoding: Encodings = field(default_factory=Encodings)
 
     @cached_property
     def digest(self) -> str:
         listing = sorted(f"{path}\0{blob.digest}" for path, blob in self.files.items())
-        return digest_of(self.encoding, "\0".join(listing))
+        folders = chain(*self.encoding.folders)
+        return digest_of(self.encoding.default, "\0".join(listing), *folders)
 
     def source(self, path: str) -> SourceText:
-        return _decode(self.files[path], self.encoding)
+        return _decode(self.files[path], self.encoding.of(path))
 
     def with_files(self, changes: Mapping[str, bytes | None]) -> "Snapshot":
         """These files laid over ours. `None` deletes."""
@@ -58,14 +60,13 @@ class Snapshot:
         return Snapshot(files, self.encoding)
 
     def with_texts(self, texts: Mapping[str, str]) -> "Snapshot":
-        """As `with_files`, keeping each file's encoding and byte-order mark."""
-        blank = SourceText("", self.encoding)
-        return self.with_files(
-            {
-                path: (self.source(path) if path in self.files else blank).encode(text)
-                for path, text in texts.items()
-            }
-        )
+        """As `with_files`, keeping the bytes of what stays in each file."""
+
+        def encoded(path: str) -> bytes:
+            blank = SourceText("", self.encoding.of(path))
+            return (self.source(path) if path in self.files else blank).encode(texts[path])
+
+        return self.with_files({path: encoded(path) for path in texts})
 
     def changed_from(self, other: "Snapshot") -> set[str]:
         """Paths that were added, removed or changed."""

@@ -1,22 +1,18 @@
 """Source text as users save it, and positions in it."""
 
-import codecs
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from burnish._core.encodings import LOSSLESS
+from burnish._core.rewriting import rewritten
 from burnish._core.values import Value
 
 # Not str.splitlines: a form feed or U+2028 ends no line in Java or in an editor.
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _CONFLICT = re.compile(r"^<{7}(?: [^\n]*)?\r?$(?=(?s:.*?)^={7}\r?$(?s:.*?)^>{7})", re.MULTILINE)
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 class Span(Value):
@@ -44,23 +40,16 @@ class SourceText:
 
     text: str
     encoding: str = "utf-8"
-    byte_order_mark: bytes = b""
+    data: bytes = field(default=b"", repr=False, compare=False)
 
     @classmethod
     def decode(cls, data: bytes, encoding: str = "utf-8") -> "SourceText":
-        """Honours a byte-order mark, then `encoding`. Latin-1 is last, as it loses no byte."""
-        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        body = data[len(mark) :]
-        for candidate in (_MARKS.get(mark, encoding), "cp1252"):
-            try:
-                return cls(body.decode(candidate), candidate, mark)
-            except (UnicodeError, LookupError):
-                continue
-        return cls(body.decode("latin-1"), "latin-1", mark)
+        """As for javac, a byte-order mark is a character like any other."""
+        return cls(data.decode(encoding, LOSSLESS), encoding, data)
 
     def encode(self, text: str) -> bytes:
-        """`text` in this file's encoding. What that cannot hold becomes a Java escape."""
-        return self.byte_order_mark + text.encode(self.encoding, "burnish-java-escape")
+        """This file, edited to hold `text`. What its encoding lacks becomes a Java escape."""
+        return rewritten(self.data, self.encoding, self.text, text)
 
     @cached_property
     def newline(self) -> str:
@@ -102,24 +91,13 @@ class SourceText:
         start = self.offset(number, 1) + len(line) - len(line.lstrip())
         return self.span(start, start + len(line.strip()))
 
-    def from_utf16(self, units: int) -> int:
-        """The offset in code points of one that Java counted in UTF-16 units."""
-        if self.text.isascii():
-            return min(units, len(self.text))
-        head = self.text.encode("utf-16-le", "surrogatepass")[: 2 * units]
-        return len(head.decode("utf-16-le", "surrogatepass"))
+    def from_bytes(self, count: int) -> int:
+        """The offset in code points of one in the file's bytes."""
+        if len(self.text) == len(self.data):
+            return min(count, len(self.text))
+        return len(self.data[:count].decode(self.encoding, LOSSLESS))
 
     def conflict_line(self) -> int | None:
         """The line of the first merge conflict marker, if there is one."""
         found = _CONFLICT.search(self.text) if "<<<<<<<" in self.text else None
         return self.span(found.start(), found.start()).line if found else None
-
-
-def _java_escape(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    units = error.object[error.start : error.end].encode("utf-16-be", "surrogatepass")
-    return "".join(f"\\u{units[i : i + 2].hex()}" for i in range(0, len(units), 2)), error.end
-
-
-codecs.register_error("burnish-java-escape", _java_escape)

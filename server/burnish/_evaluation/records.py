@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import UsageError
-from burnish._core.text import SourceText, split_lines
+from burnish._core.text import split_lines
 
 MAX_DATA_BYTES = 64 * 2**20
 
@@ -22,7 +23,7 @@ _Record = TypeVar("_Record", bound=BaseModel)
 
 def read_records(path: Path, shape: type[_Record]) -> Iterator[tuple[str, _Record]]:
     """Each record, after the words that name its place. The file may be gzipped."""
-    text = SourceText.decode(_read_bytes(path)).text
+    text = unicode_text(_read_bytes(path))
     if not text.strip():
         raise UsageError(f"{path} is empty.", "Give a file with one JSON object a line.")
     for place, fields in _objects(path, text):

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from burnish._core.encodings import BYTE_ORDER_MARK
 from burnish._java.tokens import code_tokens
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ def syntax_tree(text: str) -> "Node":
     from tree_sitter import Parser
 
     # One byte for each code point, so that the parser's offsets and rows are ours.
-    plain = re.sub(r"[^\x01-\x7f]", "$", re.sub(r"\r(?!\n)", "\n", text))
+    plain = re.sub(r"\r(?!\n)", "\n", text).replace(BYTE_ORDER_MARK, " ")
+    plain = re.sub(r"[^\x01-\x7f]", "$", plain)
     return Parser(_language()).parse(plain.encode("ascii")).root_node
 
 

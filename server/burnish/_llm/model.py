@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from burnish._core.encodings import readable
 from burnish._core.proposals import Cost
 from burnish._core.settings.model import ModelSettings
 from burnish._core.wording import counted
@@ -97,7 +98,7 @@ class Model:
         schema: dict[str, Any] | None = None,
     ) -> Reply:
         """Raises a `ModelError`. A server may ignore `schema`, so the prompt has to ask as well."""
-        prompt = self.endpoint.without_key(prompt).encode(errors="replace").decode()
+        prompt = readable(self.endpoint.without_key(prompt))
         size = estimate_tokens(prompt)
         if size > self.prompt_tokens:
             raise PromptSizeError(

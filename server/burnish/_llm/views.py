@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from burnish._core.diffs import line_hunks, moved_line, text_in
+from burnish._core.encodings import readable
 from burnish._core.snapshot import Snapshot
 from burnish._llm.errors import ReplyError
 
@@ -27,7 +28,8 @@ class Draft:
     texts: dict[str, str] = field(default_factory=dict)
 
     def original(self, path: str) -> str:
-        return text_in(self.snapshot, path)
+        """As the model saw it."""
+        return readable(text_in(self.snapshot, path))
 
     def text(self, path: str) -> str:
         return self.texts.get(path, self.original(path))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from burnish._core.encodings import Mark
 from burnish._core.progress import Progress
 from burnish._core.proposals import Edit, Proposal
 from burnish._core.text import SourceText
@@ -14,6 +15,7 @@ from burnish._lsp.client import Client
 from burnish._lsp.edits import text_edits
 from burnish._lsp.roots import Root
 from burnish._workspace.accepting import prepare
+from burnish._workspace.live.texts import same_text
 from burnish._workspace.refusal import NotAcceptedError
 
 _STILL_PENDING = "Nothing was changed, and the proposal is still pending."
@@ -55,17 +57,21 @@ def _goes_through_editor(client: Client, root: Root, proposal: Proposal) -> bool
         client.can("workspace.apply_edit")
         and (client.has_views or any_open)
         and (not creates or types.ResourceOperationKind.Create in operations)
-        and all(_editor_keeps_bytes(root, edit) for edit in proposal.edits)
+        and all(_editor_keeps_bytes(root, proposal, edit) for edit in proposal.edits)
     )
 
 
-def _editor_keeps_bytes(root: Root, edit: Edit) -> bool:
-    """An editor reads and writes UTF-8, unless it has shown that it knows the file's encoding."""
+def _editor_keeps_bytes(root: Root, proposal: Proposal, edit: Edit) -> bool:
+    """An editor reads and writes UTF-8, unless it has shown that it knows the file's encoding.
+    No edit of the text makes it add or drop a byte-order mark."""
+    encoding = proposal.encoding.of(edit.path)
+    sides = [SourceText.decode(data or b"", encoding) for data in (edit.before, edit.after)]
+    if Mark.of(sides[0].data) != Mark.of(sides[1].data):
+        return False
     buffer = root.folder.texts.buffers.get(edit.path)
-    if buffer and not buffer.text.isascii() and "\ufffd" not in buffer.text:
+    if buffer and not buffer.text.isascii() and same_text(buffer.text, sides[0].text):
         return True
-    sides = (edit.before or b"", edit.after)
-    return all(SourceText.decode(data).encoding.startswith("utf") for data in sides)
+    return all(side.data.decode(errors="replace") == side.text for side in sides)
 
 
 async def _apply_edit(client: Client, root: Root, proposal: Proposal) -> None:
@@ -94,7 +100,7 @@ def _changes(client: Client, root: Root, proposal: Proposal, edit: Edit) -> list
     document = types.OptionalVersionedTextDocumentIdentifier(
         uri, buffer.version if buffer else None
     )
-    after = SourceText.decode(edit.after, proposal.encoding).text
+    after = SourceText.decode(edit.after, proposal.encoding.of(edit.path)).text
     edits = text_edits(client.positions, texts.text(edit.path), after)
     created = [types.CreateFile(uri)] if edit.before is None else []
     return [*created, types.TextDocumentEdit(document, edits)]

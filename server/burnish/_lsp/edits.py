@@ -2,14 +2,15 @@
 
 from lsprotocol import types
 
+from burnish._core.encodings import BYTE_ORDER_MARK
 from burnish._core.text import SourceText, split_lines
 from burnish._lsp.positions import Positions
 from burnish._workspace.live.lines import changes
-from burnish._workspace.live.texts import BYTE_ORDER_MARK
 
 
 def text_edits(positions: Positions, old: SourceText, new: str) -> list[types.TextEdit]:
     """New lines get the buffer's line ends, which the editor turns into the file's."""
+    new = new.removeprefix(BYTE_ORDER_MARK)
     if old.text.startswith(BYTE_ORDER_MARK):
         new = BYTE_ORDER_MARK + new
     if old.line_count > 1:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from burnish._core.text import SourceText, Span
-from burnish._workspace.live.texts import BYTE_ORDER_MARK
 
 # Python's name for each encoding, and the bytes in one of its units.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -52,10 +51,7 @@ class Positions:
 
     def _position(self, source: SourceText, line: int, column: int) -> types.Position:
         line = min(max(line, 1), source.line_count)
-        text = source.line(line)
-        # Our columns leave out a mark that some clients keep in the text.
-        before = max(column - 1, 0) + (line == 1 and text.startswith(BYTE_ORDER_MARK))
-        return types.Position(line - 1, self._length(text[:before]))
+        return types.Position(line - 1, self._length(source.line(line)[: max(column - 1, 0)]))
 
     def _length(self, text: str) -> int:
         codec, size = _UNITS[self.encoding]

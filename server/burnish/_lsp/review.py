@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from burnish._core.diffs import text_diff
+from burnish._core.encodings import readable
 from burnish._core.errors import BurnishError
 from burnish._core.files import write_atomically
 from burnish._core.proposals import Proposal
@@ -57,7 +58,7 @@ async def _show_diff(client: Client, store: ProposalStore, proposal: Proposal) -
         for old in folder.glob("*.diff"):
             if not store.has(old.stem):
                 old.unlink(missing_ok=True)
-        write_atomically(file, (_heading(proposal) + _diff(proposal)).encode(errors="replace"))
+        write_atomically(file, readable(_heading(proposal) + _diff(proposal)).encode())
     except OSError as error:
         _log.warning("%s cannot be written: %s.", file, error.strerror)
         return False
@@ -79,11 +80,13 @@ def _heading(proposal: Proposal) -> str:
 def _diff(proposal: Proposal) -> str:
     """For reading, so with one kind of line end."""
 
-    def text(data: bytes) -> str:
-        source = SourceText.decode(data, proposal.encoding)
+    def text(path: str, data: bytes) -> str:
+        source = SourceText.decode(data, proposal.encoding.of(path))
         return source.text.replace(source.newline, "\n")
 
     return "".join(
-        text_diff(edit.path, None if edit.before is None else text(edit.before), text(edit.after))
-        for edit in proposal.edits
+        text_diff(
+            e.path, None if e.before is None else text(e.path, e.before), text(e.path, e.after)
+        )
+        for e in proposal.edits
     )

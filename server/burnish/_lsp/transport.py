@@ -5,6 +5,8 @@ import os
 import threading
 from contextlib import suppress
 
+from burnish._core.encodings import readable_json
+
 _CHUNK_BYTES = 1 << 16
 
 
@@ -18,7 +20,7 @@ class Output:
     def write(self, data: bytes) -> None:
         # With the editor gone, the end of the input is about to stop the server.
         with suppress(OSError, ValueError):
-            self._stream.write(data)
+            self._stream.write(readable_json(data.decode()).encode())
             self._stream.flush()
 
     def close(self) -> None:

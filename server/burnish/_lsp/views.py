@@ -72,10 +72,14 @@ class _Declarations:
         blob = snapshot.files.get(test.path)
         if blob is None:
             return 1
-        file, version = (root.directory, test.path), (blob.digest, snapshot.encoding)
+        encoding = snapshot.encoding.of(test.path)
+        file, version = (root.directory, test.path), (blob.digest, encoding)
         known = self._known.get(file)
         if known is None or known[0] != version:
-            known = self._known[file] = (version, _method_lines(blob, snapshot.encoding))
+            known = self._known[file] = (
+                version,
+                _method_lines(blob, encoding),
+            )
         return known[1].get((test.class_name, test.method), 1)
 
 
@@ -91,16 +95,17 @@ def measures_of(proposal: Proposal) -> list[str]:
 
 
 def _proposal_json(root: Root, proposal: Proposal) -> dict[str, Any]:
-    def text(data: bytes | None) -> str | None:
-        return None if data is None else SourceText.decode(data, proposal.encoding).text
+    def text(path: str, data: bytes | None) -> str | None:
+        encoding = proposal.encoding.of(path)
+        return None if data is None else SourceText.decode(data, encoding).text
 
     titles = {one.id: one.title for one in root.proposals.pending or ()}
     files = [
         {
             "uri": root.uri_of(e.path),
             "path": e.path,
-            "before": text(e.before),
-            "after": text(e.after),
+            "before": text(e.path, e.before),
+            "after": text(e.path, e.after),
         }
         for e in proposal.edits
     ]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from burnish._core.encodings import unicode_text
 from burnish._core.snapshot import Snapshot
-from burnish._core.text import SourceText
 from burnish._project.model import Tool
 from burnish._project.patterns import matches
 
@@ -42,7 +42,7 @@ def launcher_files(root: Path) -> dict[str, bytes]:
     """The wrappers and their options from the disk, with the settings that those options name."""
     places = [place for pattern in _LAUNCHERS for place in root.glob(pattern) if place.is_file()]
     files = {place.relative_to(root).as_posix(): place.read_bytes() for place in places}
-    options = SourceText.decode(files.get(".mvn/maven.config", b"")).text
+    options = unicode_text(files.get(".mvn/maven.config", b""))
     for name in _SETTINGS_OPTION.findall(options):
         if not Path(name).is_absolute() and (root / name).is_file():
             files[Path(os.path.normpath(name)).as_posix()] = (root / name).read_bytes()
@@ -97,7 +97,7 @@ def _parents(root: Path, saved: Snapshot) -> Iterator[tuple[str, bytes]]:
     path = "pom.xml"
     data = saved.files[path].data if path in saved.files else b""
     for _ in range(_MAX_PARENTS):
-        parent = _PARENT.search(SourceText.decode(data).text)
+        parent = _PARENT.search(unicode_text(data))
         if not parent:
             return
         stated = _RELATIVE_PATH.search(parent[1])

@@ -1,9 +1,9 @@
 """The part of making a build model that is the same for every tool."""
 
-import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from burnish._core.encodings import Encodings, codec_for
 from burnish._project.jdks import OLDEST_COMPILER, fitting_jdk
 from burnish._project.model import BuildModel, Jdk, Module, Tool
 from burnish._project.obstacles import with_inherited_obstacles
@@ -16,7 +16,6 @@ class Description:
     modules: Sequence[Module]
     # The JDK that the build compiles with: the one it ran on, or its toolchain.
     jdk: Jdk
-    encoding: str | None = None
     generated: dict[str, bytes] = field(default_factory=dict)
     generator_inputs: Iterable[str] = ()
 
@@ -24,7 +23,7 @@ class Description:
         return BuildModel(
             tool=tool,
             modules=with_inherited_obstacles(self.modules),
-            encoding=_python_encoding(self.encoding),
+            encoding=_encodings(self.modules),
             jdk=self.jdk,
             compiler_jdk=fitting_jdk(self.jdk, OLDEST_COMPILER),
             generated=self.generated,
@@ -32,8 +31,15 @@ class Description:
         )
 
 
-def _python_encoding(name: str | None) -> str:
-    try:
-        return codecs.lookup(name or "utf-8").name
-    except LookupError:
-        return "utf-8"
+def _encodings(modules: Iterable[Module]) -> Encodings:
+    by_folder = {
+        f"{root}/".lstrip("/"): codec_for(source_set.encoding)
+        for module in modules
+        for source_set in module.source_sets
+        for root in source_set.roots
+    }
+    default = next(iter(by_folder.values()), "utf-8")
+    if set(by_folder.values()) <= {default}:
+        return Encodings(default)
+    # A folder comes before those that it lies in.
+    return Encodings(default, tuple(sorted(by_folder.items(), reverse=True)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from burnish._project.jdks import OLDEST_COMPILER, fitting_jdk
 from burnish._project.model import Jdk, Module
@@ -48,6 +49,11 @@ def javac_options(
         levels = ["-source", str(level), "-target", str(level)]
     # Warnings about the options themselves belong to no line of the user's code.
     return (*levels, *kept, "-Xlint:-options"), level
+
+
+def stated_encoding(arguments: Iterable[str]) -> str | None:
+    stated = [value for name, value in pairwise(arguments) if name == "-encoding"]
+    return stated[-1] if stated else None
 
 
 def java_patterns(includes: Iterable[str]) -> tuple[str, ...]:

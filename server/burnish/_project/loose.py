@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress
 from burnish._core.snapshot import Blob, Snapshot
-from burnish._core.text import SourceText
 from burnish._project import frameworks
 from burnish._project.artifacts import fetch_jars
 from burnish._project.description import Description
@@ -95,7 +95,7 @@ async def describe_loose(root: Path, saved: Snapshot, jdk: Jdk, progress: Progre
 
 @lru_cache(maxsize=8192)
 def _file(path: str, blob: Blob) -> _File:
-    text = _COMMENT.sub(" ", SourceText.decode(blob.data).text)
+    text = _COMMENT.sub(" ", unicode_text(blob.data))
     header = re.split(r"\b(?:class|interface|enum|record)\s+\w+[^;.]*\{", text, maxsplit=1)[0]
     stated = _PACKAGE.search(header)
     package = "".join(stated[1].split()) if stated else ""

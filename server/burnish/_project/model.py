@@ -7,6 +7,7 @@ every copy of a project. Patterns are Ant's, relative to the root folder that th
 
 from typing import Literal, Self
 
+from burnish._core.encodings import Encodings
 from burnish._core.values import Value
 
 ROOT = "${burnish.root}"
@@ -36,6 +37,11 @@ class SourceSet(_Part):
     # javac's options, apart from paths, `-d`, `-s`, `-encoding` and `-g`.
     options: tuple[str, ...] = ()
     release: int
+    # By Java's name.
+    encoding: str = "UTF-8"
+    # Bytes that the encoding lacks are an error for the `javac` command. A build that calls the
+    # compiler through its API only prints that error, and goes on.
+    refuses_unmappable: bool = False
 
 
 class Filter(Value):
@@ -131,7 +137,7 @@ class BuildModel(_Part):
     tool: Tool
     # Each comes after those that it depends on.
     modules: tuple[Module, ...]
-    encoding: str = "utf-8"
+    encoding: Encodings = Encodings()
     # The JDK that tests run on, and the one that compiles: the same, unless that is below 17.
     jdk: Jdk
     compiler_jdk: Jdk

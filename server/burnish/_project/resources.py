@@ -28,7 +28,7 @@ def copied_resources(model: BuildModel, module: Module, snapshot: Snapshot) -> d
             for path in [path for path in files if path.startswith(resources.root)]:
                 name = below(resources.root, path)
                 if name and matches(name, resources.includes, resources.excludes):
-                    content = _copy(resources, name, files[path], model.encoding)
+                    content = _copy(resources, name, files[path], model.encoding.default)
                     copied[joined(resources.output, name)] = content
     return copied
 

@@ -34,7 +34,7 @@ async def lines_changed_since(root: Path, ref: str, snapshot: Snapshot) -> dict[
     contents = await _contents(root, base, list(origins.values()))
     changed = {}
     for path, data in zip(origins, contents, strict=True):
-        old = SourceText.decode(data or b"", snapshot.encoding)
+        old = SourceText.decode(data or b"", snapshot.encoding.of(path))
         changed[path] = changed_lines(old.text, snapshot.source(path).text)
     return {path: lines for path, lines in changed.items() if lines}
 

@@ -57,7 +57,7 @@ def _merge_file(edit: Edit, now: Snapshot, adds_tests: bool) -> bytes:
     if blob is None:
         raise _stale(f"{edit.path} was deleted since this was proposed.")
     current = now.source(edit.path)
-    sides = (SourceText.decode(data or b"", now.encoding) for data in (edit.before, edit.after))
+    sides = (SourceText.decode(data or b"", current.encoding) for data in (edit.before, edit.after))
     # The user may have converted the line ends since. That is no conflict.
     before, after = (side.text.replace(side.newline, current.newline) for side in sides)
     if edit.before is not None:

@@ -6,6 +6,7 @@ import re
 import time
 from pathlib import Path
 
+from burnish._core.encodings import readable_json
 from burnish._core.errors import AnalysisError, BurnishError, UsageError
 from burnish._core.files import write_atomically
 from burnish._core.proposals import Proposal
@@ -33,8 +34,10 @@ class ProposalStore:
 
     def add(self, proposal: Proposal) -> None:
         stored = _Stored(version=_FORMAT_VERSION, created_ns=time.time_ns(), proposal=proposal)
+        # Its sentences may quote a line with bytes that could not be read.
+        dumped = readable_json(json.dumps(stored.model_dump(mode="json")))
         try:
-            write_atomically(self._file(proposal.id), stored.model_dump_json().encode())
+            write_atomically(self._file(proposal.id), dumped.encode())
         except OSError as error:
             raise AnalysisError(
                 f"The proposal could not be saved in {self.folder}: {error.strerror}.",

@@ -8,6 +8,8 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +40,14 @@ final class Javac {
   private final Map<String, SourceSetFiles> bySourceSet = new HashMap<>();
 
   JsonObject compile(JsonObject request) throws IOException {
-    SourceSetFiles files = filesFor(request);
+    String encoding = request.get("encoding").getAsString();
+    Charset charset;
+    try {
+      charset = Charset.forName(encoding);
+    } catch (IllegalArgumentException e) {
+      return unsupported(encoding);
+    }
+    SourceSetFiles files = filesFor(request, charset);
     files.startRun();
     List<String> options = options(Json.strings(request, "options"));
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
@@ -61,11 +70,18 @@ final class Javac {
       crash = rootCause(e).toString();
     }
     return Json.object(
-        "parsed", parsed,
-        "crash", crash,
-        "diagnostics", describe(diagnostics),
-        "outlines", outlines,
-        "outputs", files.outputs());
+        "parsed",
+        parsed,
+        "crash",
+        crash,
+        "diagnostics",
+        describe(diagnostics, charset),
+        "unmappable",
+        unmappable(Places.paths(request, "files"), charset),
+        "outlines",
+        outlines,
+        "outputs",
+        files.outputs());
   }
 
   /** {@code --release} reads the JDK's library anew in each run, which doubles a small one. */
@@ -82,7 +98,7 @@ final class Javac {
   }
 
   /** Kept from run to run, since opening jars and loading processors is most of a small run. */
-  private SourceSetFiles filesFor(JsonObject request) throws IOException {
+  private SourceSetFiles filesFor(JsonObject request, Charset charset) throws IOException {
     String name = request.get("name").getAsString();
     JsonObject setup = request.deepCopy();
     setup.remove("files");
@@ -92,28 +108,71 @@ final class Javac {
         bySourceSet.remove(name).close();
       }
       Path output = Tree.ROOT.resolve(request.get("output").getAsString());
-      files = new SourceSetFiles(compiler, setup, output);
+      files = new SourceSetFiles(compiler, setup, output, charset);
       bySourceSet.put(name, files);
     }
     return files;
   }
 
-  private static JsonArray describe(DiagnosticCollector<JavaFileObject> diagnostics) {
+  private static JsonArray describe(
+      DiagnosticCollector<JavaFileObject> diagnostics, Charset charset) {
     JsonArray described = new JsonArray();
+    Map<Path, SourceBytes> read = new HashMap<>();
     for (Diagnostic<? extends JavaFileObject> diagnostic : diagnostics.getDiagnostics()) {
-      if (diagnostic.getKind() != Diagnostic.Kind.NOTE) {
-        described.add(
-            Json.object(
-                "path", diagnostic.getSource() == null ? null : Places.name(diagnostic.getSource()),
-                "error", isError(diagnostic),
-                "code", diagnostic.getCode(),
-                "message", diagnostic.getMessage(Locale.ROOT),
-                "start", diagnostic.getStartPosition(),
-                "at", diagnostic.getPosition(),
-                "end", diagnostic.getEndPosition()));
+      if (diagnostic.getKind() == Diagnostic.Kind.NOTE) {
+        continue;
       }
+      JavaFileObject source = diagnostic.getSource();
+      JsonObject one =
+          Json.object(
+              "path", source == null ? null : Places.name(source),
+              "error", isError(diagnostic),
+              "code", diagnostic.getCode(),
+              "message", diagnostic.getMessage(Locale.ROOT));
+      if (source != null && Files.isRegularFile(Path.of(source.getName()))) {
+        SourceBytes bytes =
+            read.computeIfAbsent(Path.of(source.getName()), file -> new SourceBytes(file, charset));
+        one.addProperty("start", bytes.offset(diagnostic.getStartPosition()));
+        one.addProperty("at", bytes.offset(diagnostic.getPosition()));
+        one.addProperty("end", bytes.offset(diagnostic.getEndPosition()));
+      }
+      described.add(one);
     }
     return described;
+  }
+
+  private static JsonArray unmappable(List<Path> files, Charset charset) {
+    JsonArray found = new JsonArray();
+    for (Path file : files) {
+      SourceBytes.Unmappable first = new SourceBytes(file, charset).unmappable();
+      if (first != null) {
+        found.add(
+            Json.object("path", Places.name(file), "start", first.start(), "end", first.end()));
+      }
+    }
+    return found;
+  }
+
+  private static JsonObject unsupported(String encoding) {
+    JsonObject error =
+        Json.object(
+            "error",
+            true,
+            "code",
+            "compiler.err.unsupported.encoding",
+            "message",
+            "unsupported encoding: " + encoding + ". Correct it in the build file.");
+    return Json.object(
+        "parsed",
+        false,
+        "diagnostics",
+        List.of(error),
+        "unmappable",
+        List.of(),
+        "outlines",
+        new JsonObject(),
+        "outputs",
+        new JsonObject());
   }
 
   private static boolean isError(Diagnostic<?> diagnostic) {

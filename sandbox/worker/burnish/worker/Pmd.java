@@ -9,7 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +49,12 @@ final class Pmd {
       Places.paths(request, "files").forEach(analysis.files()::addFile);
       Report report = analysis.performAnalysisAndCollectReport();
       JsonArray violations = new JsonArray();
-      report.getViolations().forEach(violation -> violations.add(describe(violation)));
+      Map<Path, SourceBytes> read = new HashMap<>();
+      for (RuleViolation violation : report.getViolations()) {
+        Path file = Path.of(violation.getFileId().getAbsolutePath());
+        SourceBytes bytes = read.computeIfAbsent(file, f -> new SourceBytes(f, charset(request)));
+        violations.add(describe(violation, bytes));
+      }
       JsonObject errors = new JsonObject();
       for (Report.ProcessingError error : report.getProcessingErrors()) {
         errors.addProperty(
@@ -59,12 +64,16 @@ final class Pmd {
     }
   }
 
+  private static Charset charset(JsonObject request) {
+    return Charset.forName(request.get("encoding").getAsString());
+  }
+
   private static PMDConfiguration configuration(JsonObject request) {
     Language java = JavaLanguageModule.getInstance();
     LanguageVersion version = java.getVersion(request.get("version").getAsString());
     PMDConfiguration configuration = new PMDConfiguration(LanguageRegistry.singleton(java));
     configuration.setDefaultLanguageVersion(version == null ? java.getLatestVersion() : version);
-    configuration.setSourceEncoding(StandardCharsets.UTF_8);
+    configuration.setSourceEncoding(charset(request));
     configuration.setIgnoreIncrementalAnalysis(true);
     // With none, PMD works on the calling thread.
     configuration.setThreads(0);
@@ -102,7 +111,7 @@ final class Pmd {
     return Files.isRegularFile(file) ? file.toString() : ruleset;
   }
 
-  private static JsonObject describe(RuleViolation violation) {
+  private static JsonObject describe(RuleViolation violation, SourceBytes bytes) {
     return Json.object(
         "path", Places.name(Path.of(violation.getFileId().getAbsolutePath())),
         "rule", violation.getRule().getName(),
@@ -112,7 +121,7 @@ final class Pmd {
         "message", violation.getDescription(),
         "range",
             List.of(
-                violation.getBeginLine(), violation.getBeginColumn(),
-                violation.getEndLine(), violation.getEndColumn()));
+                bytes.offset(violation.getBeginLine(), violation.getBeginColumn()),
+                bytes.offset(violation.getEndLine(), violation.getEndColumn())));
   }
 }

@@ -42,11 +42,18 @@ public final class Rehearsal {
     Files.createDirectories(FOLDER);
     JsonObject request =
         Json.object(
-            "name", "rehearsal",
-            "files", List.of(Files.writeString(FOLDER.resolve("Sample.java"), SOURCE)),
-            "options", List.of("--release", "11"),
-            "output", FOLDER,
-            "classpath", List.of(FOLDER));
+            "name",
+            "rehearsal",
+            "files",
+            List.of(Files.writeString(FOLDER.resolve("Sample.java"), SOURCE)),
+            "options",
+            List.of("--release", "11"),
+            "encoding",
+            "UTF-8",
+            "output",
+            FOLDER,
+            "classpath",
+            List.of(FOLDER));
     worker.handle("compile", request, new JsonObject());
     byte[] compiled = Files.readAllBytes(FOLDER.resolve("Sample.class"));
     worker.handle("facts", Json.object("classes", List.of(compiled)), new JsonObject());

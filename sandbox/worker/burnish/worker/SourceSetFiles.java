@@ -5,7 +5,7 @@ import burnish.common.Tree;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.net.URLClassLoader;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -28,8 +28,10 @@ final class SourceSetFiles extends ForwardingJavaFileManager<StandardJavaFileMan
   private final boolean ownProcessors;
   private ClassLoader processors;
 
-  SourceSetFiles(JavaCompiler compiler, JsonObject setup, Path output) throws IOException {
-    super(compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
+  SourceSetFiles(JavaCompiler compiler, JsonObject setup, Path output, Charset charset)
+      throws IOException {
+    // It would report unmappable bytes only once in its life, so SourceBytes finds them.
+    super(compiler.getStandardFileManager(diagnostic -> {}, Locale.ROOT, charset));
     this.setup = setup;
     List<Path> classpath = Places.paths(setup, "classpath");
     List<Path> processorPath = Places.paths(setup, "processorPath");

@@ -7,6 +7,7 @@ from typing import Literal
 
 from burnish._core.findings import CheckResult, Finding
 from burnish._core.snapshot import Blob, Snapshot
+from burnish._core.wording import listed
 from burnish._project.model import BuildModel, Module, SourceSet
 from burnish._project.patterns import below, joined, matches
 
@@ -31,6 +32,8 @@ class Unit:
     warnings: tuple[Finding, ...] = ()
     # New each time it compiles.
     stamp: str = ""
+    # It has bytes that its encoding has no character for, and the build lets that pass.
+    has_unmappable: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Compilation:
     snapshot: Snapshot
     # In the order in which they compile.
     sets: tuple[CompiledSet, ...]
-    # What the compiler reads: the snapshot and generated sources, with Java files as UTF-8.
+    # What the compiler reads: the snapshot and generated sources.
     inputs: Mapping[str, Blob] = field(default_factory=dict)
     # What the build copies beside the classes.
     resources: Mapping[str, Blob] = field(default_factory=dict)
@@ -114,7 +117,16 @@ class Compilation:
             return CheckResult(status="error", reason=reason, findings=findings, notes=(*blocked,))
         if not any(one.units for one in self.sets):
             return CheckResult.skipped("There are no Java files in the project's source folders.")
-        return CheckResult(status="passed", findings=findings)
+        return CheckResult(status="passed", findings=findings, notes=tuple(self._misread()))
+
+    def _misread(self) -> Iterator[str]:
+        for one in self.sets:
+            if paths := sorted(path for path, unit in one.units.items() if unit.has_unmappable):
+                yield (
+                    f"There are unmappable bytes for {one.source_set.encoding} in {listed(paths)}. "
+                    "As in the build, they are read as U+FFFD. Save in that encoding, or give the "
+                    "build the right one."
+                )
 
     @cached_property
     def outputs(self) -> dict[str, Blob]:

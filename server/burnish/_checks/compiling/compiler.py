@@ -13,7 +13,6 @@ from burnish._checks.jvms import Jvms
 from burnish._core.findings import Finding
 from burnish._core.progress import Progress, Step
 from burnish._core.snapshot import Blob, Snapshot, changed_paths
-from burnish._core.text import SourceText
 from burnish._project.model import BuildModel
 from burnish._project.resources import copied_resources
 
@@ -161,9 +160,6 @@ def _inputs(base: Compilation, snapshot: Snapshot) -> dict[str, Blob]:
     for path, blob in changed.items():
         if blob is None:
             inputs.pop(path, None)
-        elif path.endswith(".java") and not blob.data.isascii():
-            text = SourceText.decode(blob.data, snapshot.encoding).text
-            inputs[path] = Blob.of(text.encode("utf-8", "replace"))
         else:
             inputs[path] = blob
     return inputs
@@ -235,7 +231,8 @@ def _conclude(compiled: CompiledSet, run: javac.Run) -> CompiledSet:
     for path in compiled.pending:
         classes = run.classes.get(path, {})
         warnings = run.findings.get(path, ())
-        units[path] = Unit(units[path].outline, classes, warnings, secrets.token_hex(8))
+        stamp = secrets.token_hex(8)
+        units[path] = Unit(units[path].outline, classes, warnings, stamp, path in run.unmappable)
         outputs.update(classes)
     return _settled(replace(compiled, units=units, generated=generated, outputs=outputs))
 

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from burnish._checks.compiling.causes import sole_cause, unmappable
 from burnish._checks.compiling.compilation import CompiledSet, Outline
 from burnish._checks.jvms import WORKER_SECONDS, Jvms
 from burnish._checks.launches import inside, is_archive, option_inside
 from burnish._core.errors import AnalysisError
-from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
+from burnish._core.findings import Check, Finding
 from burnish._core.progress import Progress
 from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.text import SourceText, Span
@@ -31,6 +32,8 @@ class Run:
     # By source file.
     classes: Mapping[str, Mapping[str, Blob]]
     generated: Mapping[str, Blob]
+    # Files with bytes that their encoding has no character for.
+    unmappable: frozenset[str]
 
 
 async def run(
@@ -53,7 +56,10 @@ async def run(
         return reply, written
 
     reply, written = await jvms.with_worker(work, progress)
-    failed = any(diagnostic["error"] for diagnostic in reply["diagnostics"])
+    diagnostics = reply["diagnostics"]
+    if compiled.source_set.refuses_unmappable:
+        diagnostics += [unmappable(one, compiled.source_set, files) for one in reply["unmappable"]]
+    failed = any(diagnostic["error"] for diagnostic in diagnostics)
     if "crash" in reply and not failed:
         raise AnalysisError(
             f"javac could not compile {compiled.module.name}: {reply['crash']}",
@@ -71,9 +77,10 @@ async def run(
         parsed=reply["parsed"],
         failed=failed,
         outlines={path: found for path, found in outlines.items() if path in compiled.pending},
-        findings=_findings(reply["diagnostics"], compiled, snapshot),
+        findings=_findings(diagnostics, compiled, snapshot),
         classes=classes,
         generated=generated,
+        unmappable=frozenset(one["path"] for one in reply["unmappable"]),
     )
 
 
@@ -85,6 +92,7 @@ def _request(compiled: CompiledSet, files: Mapping[str, Blob]) -> dict[str, Any]
         "name": f"{compiled.module.directory} {source_set.name}",
         "files": sorted(compiled.pending),
         "options": options,
+        "encoding": source_set.encoding,
         "output": source_set.output,
         "classpath": [inside(entry) for entry in (source_set.output, *source_set.classpath)],
         "processorPath": [inside(entry) for entry in source_set.processor_path],
@@ -140,7 +148,8 @@ def _findings(
             )
         )
     return {
-        path: _conflict(path, found, snapshot) or _sorted(found) for path, found in by_path.items()
+        path: sole_cause(found, compiled.source_set, snapshot) or _sorted(found)
+        for path, found in by_path.items()
     }
 
 
@@ -151,7 +160,7 @@ def _sorted(findings: list[Finding]) -> tuple[Finding, ...]:
 
 def _span(source: SourceText, diagnostic: dict[str, Any]) -> Span:
     """javac's range, cut to the line that it names: it gives a whole class for a missing method."""
-    start, at, end = (source.from_utf16(max(diagnostic[key], 0)) for key in ("start", "at", "end"))
+    start, at, end = (source.from_bytes(diagnostic[key]) for key in ("start", "at", "end"))
     line = source.span(at, at).line
     whole = source.line_span(line)
     first, last = source.offset(line, whole.column), source.offset(line, whole.end_column)
@@ -161,15 +170,3 @@ def _span(source: SourceText, diagnostic: dict[str, Any]) -> Span:
         start = max(min(start, last - 1), first)
         end = min(start + 1, last)
     return source.span(start, end)
-
-
-def _conflict(path: str, findings: list[Finding], snapshot: Snapshot) -> tuple[Finding, ...]:
-    if path not in snapshot.files or all(finding.severity != "error" for finding in findings):
-        return ()
-    source = snapshot.source(path)
-    line = source.conflict_line()
-    if line is None:
-        return ()
-    message = "This file has merge conflict markers. Resolve the conflict to have it checked."
-    update = {"code": CONFLICT_MARKERS, "span": source.line_span(line), "message": message}
-    return (findings[0].model_copy(update=update),)

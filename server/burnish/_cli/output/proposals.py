@@ -3,7 +3,7 @@
 import sys
 
 from burnish._cli.output.terminal import console, say
-from burnish._core.diffs import diff_of
+from burnish._core.diffs import diff_of, patch_of
 from burnish._core.proposals import Evidence, Proposal
 from burnish._workspace.outcomes import cost_text, measure_rows
 
@@ -13,7 +13,7 @@ _LINE_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "
 def print_proposal(proposal: Proposal) -> None:
     print_headline(proposal)
     say()
-    _print_diff(diff_of(proposal.edits, proposal.encoding))
+    _print_diff(proposal)
     say()
     _print_evidence(proposal.evidence)
     say()
@@ -35,12 +35,13 @@ def print_applied(proposal: Proposal) -> None:
     say(("Applied ", "bold green"), f"{proposal.id} to {paths}")
 
 
-def _print_diff(diff: str) -> None:
+def _print_diff(proposal: Proposal) -> None:
     if not console().is_terminal:
         # Byte for byte, with its tabs and line ends, so that `git apply` takes it.
         sys.stdout.flush()
-        sys.stdout.buffer.write(diff.encode("utf-8", "replace"))
+        sys.stdout.buffer.write(patch_of(proposal.edits))
         return
+    diff = diff_of(proposal.edits, proposal.encoding)
     for line in diff.removesuffix("\n").split("\n"):
         style = next((style for start, style in _LINE_STYLES.items() if line.startswith(start)), "")
         say((line.removesuffix("\r"), style))

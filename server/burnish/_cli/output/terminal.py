@@ -6,6 +6,8 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from burnish._core.encodings import readable_json
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -38,4 +40,4 @@ def say(*pieces: _Piece, stderr: bool = False) -> None:
 
 
 def print_json(fields: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(fields, indent=2) + "\n")
+    sys.stdout.write(readable_json(json.dumps(fields, indent=2)) + "\n")

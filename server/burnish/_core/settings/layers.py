@@ -1,5 +1,6 @@
 """One source of settings, checked by itself so that an error can say where it is."""
 
+import logging
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -11,14 +12,17 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import UsageError
 from burnish._core.settings.schema import Settings, setting_names
-from burnish._core.text import SourceText, split_lines, with_line_ends
+from burnish._core.text import split_lines, with_line_ends
 
 MAX_SETTINGS_BYTES = 256 * 1024
 
 _SEE_REFERENCE = "docs/settings.md lists the settings."
 _PLAINER = {"tuple_type": "it should be a list", "model_type": "it should be a table"}
+
+_log = logging.getLogger(__name__)
 
 
 class SettingsError(UsageError):
@@ -106,7 +110,11 @@ def _read_text(file: Path, origin: str) -> str:
     if len(data) > MAX_SETTINGS_BYTES:
         cause = f"{origin} exceeds the limit of {MAX_SETTINGS_BYTES // 1024} KB."
         raise SettingsError(cause, "Is it the right file?", origin)
-    return with_line_ends(SourceText.decode(data).text)
+    text = with_line_ends(unicode_text(data))
+    if "\ufffd" in text:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        _log.warning("%s, line %d, has bytes that are not UTF-8. Save it as UTF-8.", origin, line)
+    return text
 
 
 def _nearest(name: str) -> str | None:

@@ -16,6 +16,7 @@ from burnish._loops.fix.solution import OnAttempt, Solution
 from burnish._loops.gate.claim import Claim, Verdict
 from burnish._loops.gate.places import file_name
 from burnish._loops.mechanical.imports import unknown_name, with_imports
+from burnish._loops.mechanical.marks import without_marks
 from burnish._loops.mechanical.unused import without_orphaned_imports, without_unused
 
 _SETTINGS = {Check.COMPILE: "compile", Check.TESTS: "given_tests", Check.PMD: "pmd"}
@@ -88,7 +89,7 @@ async def _mechanically(context: Context, solution: Solution) -> tuple[Candidate
         changed = changed.with_texts(texts)
     elif problems[0].check == Check.COMPILE:
         names = {name for problem in problems if (name := unknown_name(problem, start))}
-        changed = await with_imports(context.checker, start, paths, names)
+        changed = await with_imports(context.checker, without_marks(start, problems), paths, names)
     if changed.digest == start.digest:
         return None
     candidate = Candidate(changed)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
-from burnish._core.diffs import text_in
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._java.changes import Change, change_between
@@ -14,6 +13,7 @@ from burnish._loops.context import Context
 from burnish._loops.gate.claim import Claim
 from burnish._loops.gate.findings import described, identity, relocated
 from burnish._loops.gate.places import is_test_source
+from burnish._loops.mechanical.marks import unmarked_text
 
 _MOST_REASONS = 8
 
@@ -57,7 +57,7 @@ class Case:
         """Of the Java files. A new one changes from the empty text."""
         return {
             path: change_between(
-                text_in(self.base, path),
+                unmarked_text(self.base, path),
                 self.candidate.source(path).text,
             )
             for path in sorted(self.candidate.changed_from(self.base))

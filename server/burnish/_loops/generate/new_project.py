@@ -7,13 +7,13 @@ from os.path import lexists
 from pathlib import Path
 
 from burnish._checks.standalone import standalone_checker
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.folders import state_folder
 from burnish._core.progress import Progress
 from burnish._core.proposals import Outcome
 from burnish._core.settings.schema import Settings
 from burnish._core.snapshot import Snapshot
-from burnish._core.text import SourceText
 from burnish._java.source import parse
 from burnish._llm.model import Model
 from burnish._loops.context import Context
@@ -39,7 +39,7 @@ async def generate_project(
     """Writes the project to `folder` if it is verified."""
     files = {"pom.xml": standalone_pom(_artifact_name(folder)), ".gitignore": "target/\n"}
     empty = Snapshot({}).with_texts(files)
-    as_utf8 = {name: SourceText.decode(data).text.encode() for name, data in tests.items()}
+    as_utf8 = {name: unicode_text(data).encode() for name, data in tests.items()}
     async with standalone_checker(settings, progress) as checker:
         context = Context(checker.root, checker, model, settings.loops, progress)
         outcome = await generate(context, empty, description, options, tests=as_utf8)
@@ -69,7 +69,7 @@ def require_room(folder: Path) -> None:
 
 def require_plain_junit(tests: Mapping[str, bytes]) -> None:
     for name, data in tests.items():
-        for entry in parse(SourceText.decode(data).text).imports:
+        for entry in parse(unicode_text(data)).imports:
             if _OTHER_LIBRARY.match(entry.name):
                 raise UsageError(
                     f"{name} imports {entry.name}, and a new project has only JUnit 5.",

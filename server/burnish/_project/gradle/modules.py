@@ -9,7 +9,7 @@ from burnish._project.description import Description
 from burnish._project.descriptors import has_descriptor
 from burnish._project.gradle import launch, resources, test_task
 from burnish._project.gradle.report import ProjectReport, SourceSetReport
-from burnish._project.javac import java_patterns, javac_options
+from burnish._project.javac import java_patterns, javac_options, stated_encoding
 from burnish._project.jdks import jdk_at
 from burnish._project.model import Jdk, Module, PmdSetup, SourceSet, TestSetup
 from burnish._project.obstacles import Obstacle, with_obstacles
@@ -36,7 +36,6 @@ async def describe_gradle(copy: PrivateCopy, jdk: Jdk, progress: Progress) -> De
     return Description(
         modules=in_build_order([await build.module(report) for report in reports]),
         jdk=jdk,
-        encoding=next((one.encoding for one in source_sets if one.encoding), None),
         generated={
             path: data
             for path, data in written.items()
@@ -123,6 +122,7 @@ class _Build:
             classpath=tuple(one for one in self._classpath(report.classpath) if one != output),
             processor_path=self._classpath(report.processor_path),
             options=options,
+            encoding=report.encoding or stated_encoding(arguments) or "UTF-8",
             release=release,
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from burnish._project.javac import java_patterns, javac_options
+from burnish._project.javac import java_patterns, javac_options, stated_encoding
 from burnish._project.maven.report import ModuleReport, Setting, Step
 from burnish._project.model import Jdk, SourceSet
 from burnish._project.patterns import joined
@@ -10,6 +10,7 @@ from burnish._project.private_copy import PrivateCopy
 
 _COMPILE_SCOPES = ("compile", "provided", "system")
 _PROCESSORS_ARE_OPT_IN = 21
+_AS_COMMAND = ("fork", "forceJavacCompilerUse", "forceLegacyJavacApi")
 
 
 def source_sets(
@@ -39,7 +40,7 @@ def _source_set(
     def level(name: str) -> str | None:
         return (is_test and settings[f"test{name.title()}"].value) or settings[name].value
 
-    arguments = map(copy.portable, _arguments(settings, is_test, jdk))
+    arguments = list(map(copy.portable, _arguments(settings, is_test, jdk)))
     options, release = javac_options(
         arguments, jdk, release=level("release"), source=level("source")
     )
@@ -60,6 +61,10 @@ def _source_set(
     roots = (copy.path(root, directory) for root in settings.values("compileSourceRoots"))
     includes = settings.values("testIncludes" if is_test else "includes")
     defaults = {"default-compile": "main", "default-testCompile": "test"}
+    is_command = bool(report.javac) or any(map(settings.flag, _AS_COMMAND))
+    declared, stated = settings["encoding"].value, stated_encoding(arguments)
+    # On a command line the later option wins. Through the API, the plugin's own setting does.
+    encoding = (stated or declared) if is_command else (declared or stated)
     return SourceSet(
         name=defaults.get(step.id, f"{step.id}-test" if is_test else step.id),
         is_test=is_test,
@@ -71,6 +76,8 @@ def _source_set(
         processor_path=tuple(map(copy.path, step.jars)),
         options=options,
         release=release,
+        encoding=encoding or "UTF-8",
+        refuses_unmappable=is_command,
     )
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from burnish._core.encodings import LOSSLESS
 from burnish._core.errors import AnalysisError
 from burnish._core.text import SourceText
 from burnish._project.coordinates import Coordinates
@@ -30,8 +31,9 @@ class _Element:
 
 
 def pom_with(pom: SourceText, jar: Coordinates, for_tests: bool) -> str:
-    data = pom.text.encode()
-    project = _parse(data)
+    data = pom.text.encode(errors=LOSSLESS)
+    # The parser gets a `?` for each byte that is not UTF-8, which keeps its offsets.
+    project = _parse(pom.text.encode(errors="replace"))
     indent = (project.children and _indent_before(data, project.children[0].start)) or "  "
     fields = {
         "groupId": jar.group,
@@ -54,9 +56,13 @@ def pom_with(pom: SourceText, jar: Coordinates, for_tests: bool) -> str:
     if section:
         # It is `<dependencies/>`, and ends after that tag.
         block = pom.newline.join(lines).lstrip()
-        return data[: section.start].decode() + block + data[section.end :].decode()
+        return _text(data[: section.start]) + block + _text(data[section.end :])
     later = project.child(*_LATER_SECTIONS)
     return _inserted(data, later.start if later else project.end, lines, pom.newline)
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors=LOSSLESS)
 
 
 def _wrapped(name: str, lines: list[str], indent: str) -> list[str]:
@@ -71,7 +77,7 @@ def _indent_before(data: bytes, offset: int) -> str:
 def _inserted(data: bytes, offset: int, lines: list[str], newline: str) -> str:
     """Whole lines, before the tag at `offset`."""
     offset -= len(_indent_before(data, offset))
-    head, tail = data[:offset].decode(), data[offset:].decode()
+    head, tail = _text(data[:offset]), _text(data[offset:])
     opening = "" if head.endswith("\n") else newline
     return head + opening + newline.join(lines) + newline + tail
 

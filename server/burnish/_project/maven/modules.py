@@ -38,15 +38,9 @@ async def describe_maven(copy: PrivateCopy, jdk: Jdk, progress: Progress) -> Des
         or (report.problem and report.packaging != "pom")
     ]
     modules = [await _module(report, copy, jdk, progress) for report in built]
-    encodings = (
-        step.configuration["encoding"].value
-        for report in built
-        for step in report.mirrored("maven-compiler-plugin")
-    )
     return Description(
         modules=tuple(modules),
         jdk=jdk,
-        encoding=next(filter(None, encodings), None),
         generated=copy.written(),
         generator_inputs=[
             pattern

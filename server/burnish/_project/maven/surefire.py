@@ -4,8 +4,8 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 
+from burnish._core.encodings import unicode_text
 from burnish._core.progress import Progress
-from burnish._core.text import SourceText
 from burnish._project import frameworks
 from burnish._project.descriptors import has_descriptor
 from burnish._project.maven.report import Dependency, ModuleReport, Setting, Step
@@ -131,7 +131,7 @@ def _selection(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     def listed(name: str) -> list[str]:
         path = copy.path(settings[f"{name}File"].value or "", directory)
-        lines = SourceText.decode(copy.files.get(path, b"")).text.splitlines()
+        lines = unicode_text(copy.files.get(path, b"")).splitlines()
         entries = [*settings.values(name), *(line for line in lines if not line.startswith("#"))]
         return [part.strip() for entry in entries for part in re.split(r",(?![^\[]*\])", entry)]
 

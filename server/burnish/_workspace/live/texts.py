@@ -1,12 +1,15 @@
 """The project as it is saved, and as it is with the editor's unsaved text laid over it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from burnish._core.diffs import text_in
+from burnish._core.encodings import BYTE_ORDER_MARK, Mark, readable
 from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.text import SourceText
 
-BYTE_ORDER_MARK = "\ufeff"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -54,17 +57,17 @@ class Texts:
         """What the user sees of a file."""
         if buffer := self.buffers.get(path):
             return SourceText(buffer.text)
-        return self.live.source(path) if path in self.live.files else SourceText("")
+        return SourceText(text_in(self.live, path).removeprefix(BYTE_ORDER_MARK))
 
     def _compare(self, path: str) -> None:
         text = self.buffers[path].text.removeprefix(BYTE_ORDER_MARK)
-        if blob := self.saved.files.get(path):
-            source = self.saved.source(path)
-            # An editor that guessed the wrong encoding has not edited the file.
-            misread = "\ufffd" in text and same_text(text, blob.data.decode("utf-8", "replace"))
-            is_saved = misread or same_text(text, source.text)
+        if path in self.saved.files:
+            source = _as_opened(self.saved.source(path), text)
+            is_saved = same_text(text, readable(source.text))
+            # Editors hide the mark, and write it again.
+            text = BYTE_ORDER_MARK + text if source.text.startswith(BYTE_ORDER_MARK) else text
         else:
-            source = SourceText("", self.saved.encoding)
+            source = SourceText("", self.saved.encoding.of(path))
             is_saved = not self._wants(path)
         if is_saved:
             self.unsaved.pop(path, None)
@@ -78,6 +81,18 @@ class Texts:
         live = Snapshot({**self.saved.files, **self.unsaved}, self.saved.encoding)
         if not _same(live, self.live):
             self.live = live
+
+
+def _as_opened(saved: SourceText, buffer: str) -> SourceText:
+    """The file in the encoding that the editor will save it in. The protocol does not tell it,
+    and it need not be the build's: VS Code takes UTF-8, and Vim Latin-1 where that fails."""
+    if mark := Mark.of(saved.data):
+        return SourceText.decode(saved.data, mark.encoding)
+    if saved.data.isascii():
+        return saved
+    seen = set(_NOT_ASCII.findall(buffer))
+    readings = [saved, *(SourceText.decode(saved.data, name) for name in ("utf-8", "latin-1"))]
+    return max(readings, key=lambda one: len(seen & set(_NOT_ASCII.findall(readable(one.text)))))
 
 
 def same_text(one: str, other: str) -> bool:

@@ -1,0 +1,26 @@
+"""Taking away a byte-order mark that javac refuses."""
+
+from collections.abc import Iterable
+
+from burnish._core.diffs import text_in
+from burnish._core.encodings import BYTE_ORDER_MARK, Mark
+from burnish._core.findings import REFUSED_MARK, Finding
+from burnish._core.snapshot import Snapshot
+from burnish._core.text import SourceText
+
+
+def without_marks(snapshot: Snapshot, errors: Iterable[Finding]) -> Snapshot:
+    """Where a mark announces another encoding than the build's, its file is converted."""
+    paths = {error.path for error in errors if error.code == REFUSED_MARK}
+    blanks = {path: SourceText("", snapshot.encoding.of(path)) for path in paths}
+    return snapshot.with_files(
+        {path: blank.encode(unmarked_text(snapshot, path)) for path, blank in blanks.items()}
+    )
+
+
+def unmarked_text(snapshot: Snapshot, path: str) -> str:
+    """What its author sees in a file, where a mark keeps javac from reading that."""
+    blob = snapshot.files.get(path)
+    if blob and (mark := Mark.of(blob.data)):
+        return SourceText.decode(blob.data, mark.encoding).text.lstrip(BYTE_ORDER_MARK)
+    return text_in(snapshot, path)
