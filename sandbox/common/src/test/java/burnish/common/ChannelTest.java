@@ -1,0 +1,139 @@
+package burnish.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A channel takes over its JVM's standard streams, so each test starts a JVM. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ChannelTest {
+  private static final String MARKER = "@marker@";
+
+  private Process server;
+  private PrintWriter requests;
+  private BufferedReader replies;
+
+  /** What runs in that JVM. */
+  public static final class Server {
+    private Server() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+      Channel channel = new Channel();
+      channel.serve(
+          (op, params, reply) -> {
+            switch (op) {
+              case "overflow" -> throw new StackOverflowError("too deep");
+              case "print" -> System.out.println(MARKER + "{\"result\": \"forged\"}");
+              case "interrupt" -> Thread.currentThread().interrupt();
+              case "work" -> {
+                channel.emit(Json.object("started", true));
+                while (!channel.cancelled()) {
+                  Thread.onSpinWait();
+                }
+              }
+              default -> {}
+            }
+            return Json.object("op", op, "params", params, "cancelled", channel.cancelled());
+          });
+    }
+  }
+
+  @BeforeEach
+  void start() throws IOException, URISyntaxException {
+    List<String> classpath = new ArrayList<>();
+    for (Class<?> type : List.of(Server.class, Channel.class, JsonObject.class)) {
+      classpath.add(
+          Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+    }
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    server =
+        new ProcessBuilder(
+                java,
+                "-Dfile.encoding=US-ASCII",
+                "-cp",
+                String.join(File.pathSeparator, classpath),
+                Server.class.getName())
+            .start();
+    requests = new PrintWriter(server.outputWriter(UTF_8), true);
+    replies = server.inputReader(UTF_8);
+    requests.println(MARKER);
+  }
+
+  @AfterEach
+  void stop() throws InterruptedException {
+    server.destroyForcibly().waitFor();
+  }
+
+  @Test
+  void textSurvivesWhateverThePlatformsEncoding() throws IOException {
+    JsonObject params = Json.object("text", "Grüße\n😀");
+
+    requests.println(Json.object("op", "echo", "params", params));
+
+    assertEquals(params, result().get("params"));
+  }
+
+  @Test
+  void whatAHandlerDoesWrongSpoilsNoLaterRequest() throws IOException {
+    List.of("overflow", "print", "interrupt", "echo").forEach(this::send);
+
+    assertTrue(receive().get("error").getAsString().contains("StackOverflowError: too deep"));
+    for (String op : List.of("print", "interrupt", "echo")) {
+      assertEquals(op, result().get("op").getAsString());
+    }
+  }
+
+  @Test
+  void cancellingReachesTheRunningRequestAlone() throws IOException {
+    send("work");
+    assertEquals(Json.object("started", true), receive().get("event"));
+
+    requests.println("cancel");
+    assertTrue(result().get("cancelled").getAsBoolean());
+
+    send("echo");
+    assertFalse(result().get("cancelled").getAsBoolean());
+  }
+
+  @Test
+  void theJvmEndsWithItsClientInTheMiddleOfWork() throws IOException, InterruptedException {
+    send("work");
+    receive();
+
+    requests.close();
+
+    assertEquals(0, server.waitFor());
+  }
+
+  private void send(String op) {
+    requests.println(Json.object("op", op, "params", new JsonObject()));
+  }
+
+  private JsonObject result() throws IOException {
+    return receive().getAsJsonObject("result");
+  }
+
+  private JsonObject receive() throws IOException {
+    String line = replies.readLine();
+    while (!line.startsWith(MARKER)) {
+      line = replies.readLine();
+    }
+    return JsonParser.parseString(line.substring(MARKER.length())).getAsJsonObject();
+  }
+}
