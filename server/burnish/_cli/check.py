@@ -59,9 +59,7 @@ def check(
     ] = None,
     since: Annotated[
         str | None,
-        typer.Option(
-            metavar="REF", help="Report warnings, PMD and mutants only on lines changed since REF."
-        ),
+        typer.Option(metavar="REF", help="Report only what the changes since REF brought about."),
     ] = None,
     shard: Annotated[
         str | None, typer.Option(metavar="I/N", help="Run part I of N of the mutants.")

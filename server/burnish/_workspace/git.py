@@ -4,15 +4,16 @@ import asyncio
 import io
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from burnish._core.diffs import changed_lines
 from burnish._core.errors import AnalysisError, UsageError
-from burnish._core.snapshot import Snapshot
-from burnish._core.text import SourceText
+from burnish._core.snapshot import Blob, Snapshot
+from burnish._workspace.since.change import Change
 
 _DEADLINE_SECONDS = 120
+_NOT_FILES = ("120000", "160000")
 _DEEPEN = (
     "Fetch the history with `git fetch --unshallow`. "
     "In GitHub Actions, give actions/checkout `fetch-depth: 0`."
@@ -23,20 +24,44 @@ class _GitFailedError(AnalysisError):
     """git ran, and said no."""
 
 
+@dataclass(frozen=True)
+class Ancestor:
+    """A commit, as far as it differs from the files on disk."""
+
+    commit: str
+    # `None` for a file that it did not have.
+    files: Mapping[str, bytes | None]
+    renames: Mapping[str, str]
+
+    def change_to(self, now: Snapshot) -> Change:
+        return Change(now.with_files(self.files), now, self.renames)
+
+
+async def ancestor_of(
+    root: Path, ref: str, snapshot: Snapshot, wants: Callable[[str], bool]
+) -> Ancestor:
+    """The merge base of `ref` and HEAD, with those of its files that `wants` says yes to."""
+    commit = await _merge_base(root, ref)
+    changed, deleted, renames = await _changes(root, commit)
+    paths = sorted(filter(wants, (changed & snapshot.files.keys()) | deleted))
+    contents = await _contents(root, commit, paths)
+    files = {
+        path: data
+        for path, data in zip(paths, contents, strict=True)
+        if not _is_checked_out_as(data, snapshot.files.get(path))
+    }
+    return Ancestor(commit, files, renames)
+
+
 async def lines_changed_since(root: Path, ref: str, snapshot: Snapshot) -> dict[str, set[int]]:
     """Of each Java file, the lines that differ from the merge base of `ref` and HEAD."""
-    base = await _merge_base(root, ref)
-    origins = {
-        path: origin
-        for path, origin in (await _changes(root, base)).items()
-        if path.endswith(".java") and path in snapshot.files
-    }
-    contents = await _contents(root, base, list(origins.values()))
-    changed = {}
-    for path, data in zip(origins, contents, strict=True):
-        old = SourceText.decode(data or b"", snapshot.encoding.of(path))
-        changed[path] = changed_lines(old.text, snapshot.source(path).text)
-    return {path: lines for path, lines in changed.items() if lines}
+    ancestor = await ancestor_of(root, ref, snapshot, lambda path: path.endswith(".java"))
+    return ancestor.change_to(snapshot).lines
+
+
+def _is_checked_out_as(data: bytes | None, blob: Blob | None) -> bool:
+    """A checkout may turn line ends into Windows's."""
+    return blob is not None and data in (blob.data, blob.data.replace(b"\r\n", b"\n"))
 
 
 async def _merge_base(root: Path, ref: str) -> str:
@@ -61,16 +86,23 @@ async def _merge_base(root: Path, ref: str) -> str:
     raise UsageError(f"{cause}.", "Name the branch that yours started from, such as origin/main.")
 
 
-async def _changes(root: Path, base: str) -> dict[str, str]:
-    """Each file that may differ from `base`, with the path that it had there."""
-    untracked = await _git(root, "ls-files", "-z", "--others", "--exclude-standard")
-    origins = {path: path for path in _names(untracked)}
-    tracked = await _git(root, "diff-index", "-z", "-M", "--name-status", "--relative", base, "--")
-    fields = iter(_names(tracked))
-    for status in fields:
-        origin = next(fields)
-        origins[next(fields) if status.startswith("R") else origin] = origin
-    return origins
+async def _changes(root: Path, base: str) -> tuple[set[str], set[str], dict[str, str]]:
+    """The files that may differ from `base`, those that are gone, and the old names of others."""
+    changed = set(_names(await _git(root, "ls-files", "-z", "--others", "--exclude-standard")))
+    deleted, renames = set(), {}
+    fields = iter(_names(await _git(root, "diff-index", "-z", "-M", "--relative", base, "--")))
+    for summary in fields:
+        mode, *_, status = summary.lstrip(":").split()
+        origin = path = next(fields)
+        if status.startswith("R"):
+            path = next(fields)
+            renames[path] = origin
+        # Of a link or a submodule, git does not have the content.
+        if mode not in _NOT_FILES:
+            changed.add(path)
+            if status.startswith(("D", "R")):
+                deleted.add(origin)
+    return changed, deleted, renames
 
 
 async def _contents(root: Path, commit: str, paths: Sequence[str]) -> list[bytes | None]:

@@ -18,6 +18,7 @@ from burnish._loops.generate.assignment import Assignment, Stub
 from burnish._loops.generate.place import path_of, place_near
 from burnish._loops.generate.stubs import stub_at, with_body
 from burnish._loops.mechanical.imports import unknown_name
+from burnish._loops.mechanical.marks import unmarked_bytes
 from burnish._project.model import Module
 from burnish._project.patterns import joined, matches
 
@@ -36,7 +37,8 @@ async def for_description(
     build = context.checker.model
     own = [name for name in tests if name in snapshot.files and is_test_source(build, name)]
     place = place_near(build, snapshot, next(iter(own), near))
-    foreign = {name: data for name, data in tests.items() if name not in own}
+    given = snapshot.with_files(tests)
+    foreign = {name: unmarked_bytes(given, name) for name in tests if name not in own}
     added = {_home(snapshot, place.test_root, name, data): data for name, data in foreign.items()}
     start = snapshot.with_files(added)
     trusted = [*own, *added] or await _waiting_tests(context, snapshot)

@@ -10,12 +10,15 @@ from burnish._core.text import SourceText
 
 
 def without_marks(snapshot: Snapshot, errors: Iterable[Finding]) -> Snapshot:
-    """Where a mark announces another encoding than the build's, its file is converted."""
     paths = {error.path for error in errors if error.code == REFUSED_MARK}
-    blanks = {path: SourceText("", snapshot.encoding.of(path)) for path in paths}
-    return snapshot.with_files(
-        {path: blank.encode(unmarked_text(snapshot, path)) for path, blank in blanks.items()}
-    )
+    return snapshot.with_files({path: unmarked_bytes(snapshot, path) for path in paths})
+
+
+def unmarked_bytes(snapshot: Snapshot, path: str) -> bytes:
+    """Where a mark announces another encoding than the build's, its file is converted."""
+    data = snapshot.files[path].data
+    blank = SourceText("", snapshot.encoding.of(path))
+    return blank.encode(unmarked_text(snapshot, path)) if Mark.of(data) else data
 
 
 def unmarked_text(snapshot: Snapshot, path: str) -> str:

@@ -1,0 +1,1 @@
+"""What a change has brought about, against the merge base that it started from."""
