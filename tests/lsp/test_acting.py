@@ -124,6 +124,16 @@ async def test_a_latin_1_file_that_the_editor_misread_keeps_its_bytes(editor):
     assert (editor.root / LABEL).read_bytes() == data.replace(b"        int unread = 3;\r\n", b"")
 
 
+async def test_a_mark_that_the_editor_hides_is_removed_on_disk(editor):
+    data = FILES[LABEL].encode() + b"// caf\xe9\n"
+    (editor.root / LABEL).write_bytes(b"\xef\xbb\xbf" + data)
+    editor.open(LABEL, data.decode(errors="replace"))
+    await editor.execute("check")
+    proposal = await proposed(editor, LABEL, 1, "Fix with Burnish")
+    await editor.execute("accept", id=proposal["id"])
+    assert (editor.root / LABEL).read_bytes() == data
+
+
 async def test_the_command_line_shares_the_proposals(editor, model, environment):
     proposal = await repair(editor, model)
     offer = f"Review proposal: {proposal['title']}"
