@@ -14,6 +14,16 @@ from burnish._project.describe import describe
 from burnish._project.model import BuildModel
 from burnish._sandbox.engines import choose_engine
 from tests.support.projects import pom, snapshot_of, write_project
+from tests.support.quick import Quick
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only tests that start no JVM or editor")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.pluginmanager.register(Quick())
 
 
 @dataclass

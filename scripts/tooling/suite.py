@@ -10,27 +10,31 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from tooling.bootstrap import CHECKOUT, UV, uv_environment
+from tooling.bootstrap import CHECKOUT, UV, VENV, uv_environment
 from tooling.browser import provide_browser
 from tooling.console import console, heading, run_script
 from tooling.docker_engine import docker_engine
 from tooling.extension import EXTENSION, install_extension_tools, provide_editor
-from tooling.programs import GRADLE, NEOVIM, OTHER_JDKS, provide, provide_basics
+from tooling.programs import GRADLE, NEOVIM, OTHER_JDKS, add_to_path, provide, provide_basics
 
-_LINTERS: dict[str, Sequence[str | Path]] = {
+_PYTHON_LINTERS: dict[str, Sequence[str | Path]] = {
     "lock file": (UV, "lock", "--check"),
     "ruff": ("ruff", "check"),
     "ruff format": ("ruff", "format", "--check"),
     "mypy": ("mypy",),
+    "import-linter": ("lint-imports",),
+}
+_LINTERS = _PYTHON_LINTERS | {
     # It finds the calls that only Unix has.
     "mypy, Windows": ("mypy", "--platform=win32", "--cache-dir=.mypy_cache/win32", "server"),
-    "import-linter": ("lint-imports",),
     # The formatter, Error Prone and the JUnit tests.
     "java": ("mvn", "--batch-mode", "-ntp", "-f", "sandbox", "-Plint", "spotless:check", "test"),
     "tsc and biome": ("npm", "--prefix", EXTENSION, "run", "lint"),
 }
 # Each worker runs JVMs of its own.
 _MOST_WORKERS = 4
+# Ends a test that waits for a program which was not started.
+_QUICK_TEST_SECONDS = 60
 
 
 class _Result(NamedTuple):
@@ -43,19 +47,22 @@ class _Result(NamedTuple):
 def main() -> int:
     parser = argparse.ArgumentParser("scripts/test", description=__doc__, allow_abbrev=False)
     parser.add_argument("--lint", action="store_true", help="run the linters alone")
+    parser.add_argument(
+        "--quick", action="store_true", help="leave out all that needs a JVM, Node or an editor"
+    )
     options, for_pytest = parser.parse_known_args()
 
-    heading("Setting up")
-    provide_basics()
-    # Maven is started many times, for runs too short to repay the optimising compiler.
-    os.environ["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"
-    install_extension_tools()
-    wanted = _LINTERS if options.lint or not for_pytest else {}
+    if options.quick:
+        add_to_path(VENV / "bin")
+    else:
+        _set_up()
+    linters, test = (_PYTHON_LINTERS, _test_quickly) if options.quick else (_LINTERS, _test)
+    wanted = linters if options.lint or not for_pytest else {}
     # The linters run while the tests' tools are downloaded.
     pool = ThreadPoolExecutor(max_workers=2)
     try:
         linting = [pool.submit(_lint, name, command) for name, command in wanted.items()]
-        tests = [] if options.lint else [_test(for_pytest)]
+        tests = [] if options.lint else [test(for_pytest)]
         results = [linter.result() for linter in linting] + tests
     finally:
         # After Ctrl-C or a failed set-up, those that have not started never do.
@@ -72,6 +79,14 @@ def main() -> int:
     return 0 if all(result.passed for result in results) else 1
 
 
+def _set_up() -> None:
+    heading("Setting up")
+    provide_basics()
+    # Maven is started many times, for runs too short to repay the optimising compiler.
+    os.environ["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"
+    install_extension_tools()
+
+
 def _test(arguments: Sequence[str]) -> _Result:
     heading("Setting up the tests")
     provide(GRADLE, NEOVIM, *OTHER_JDKS.values())
@@ -82,14 +97,22 @@ def _test(arguments: Sequence[str]) -> _Result:
     with ExitStack() as stack:
         if os.environ.get("CI"):
             stack.enter_context(docker_engine())
-        workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-        # The tests of one file share a warm JVM.
-        spread = [f"--numprocesses={workers}", "--dist=loadfile"]
-        heading("pytest")
-        started = time.monotonic()
-        command = ["pytest", *spread, "-ra", "--durations=15", *arguments]
-        passed = subprocess.call(command, cwd=CHECKOUT) == 0
-        return _Result("pytest", passed, time.monotonic() - started)
+        return _pytest(["-ra", "--durations=15", *arguments])
+
+
+def _test_quickly(arguments: Sequence[str]) -> _Result:
+    return _pytest(["--quick", "--quiet", f"--timeout={_QUICK_TEST_SECONDS}", *arguments])
+
+
+def _pytest(arguments: Sequence[str]) -> _Result:
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    # The tests of one file share a warm JVM.
+    spread = [f"--numprocesses={workers}", "--dist=loadfile"]
+    heading("pytest")
+    started = time.monotonic()
+    command = ["pytest", *spread, *arguments]
+    passed = subprocess.call(command, cwd=CHECKOUT) == 0
+    return _Result("pytest", passed, time.monotonic() - started)
 
 
 def _lint(name: str, command: Sequence[str | Path]) -> _Result:
