@@ -92,7 +92,7 @@ async def test_an_edit_reaches_generated_code_and_other_modules(project, run):
 )
 async def test_a_changed_file_that_a_test_reads_runs_it_again(project, run, path, old, failing):
     compilation = await project.checker.compile(edited(project.snapshot, path, old, "other"))
-    again = await project.checker.tests(compilation, leave_slow=True)
+    again = await project.checker.early_tests(compilation, leave_slow=True)
     assert [test.method for test in again.tests if test.failures] == [failing]
     assert "runsOnTheModulePath" in {test.method for test in again.postponed}
 

@@ -35,9 +35,21 @@ def checker(empty):
 
 @pytest.fixture(scope="session")
 def tested(checker):
+    """The early answer, from a selection of the tests."""
+
     async def tested(snapshot, **options):
         compilation = await checker.compile(snapshot)
         assert compilation.ok, compilation.result.findings
-        return await checker.tests(compilation, **options)
+        return await checker.early_tests(compilation, **options)
 
     return tested
+
+
+@pytest.fixture(scope="session")
+def settled(checker):
+    async def settled(snapshot):
+        compilation = await checker.compile(snapshot)
+        assert compilation.ok, compilation.result.findings
+        return await checker.tests(compilation)
+
+    return settled

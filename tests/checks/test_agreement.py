@@ -47,7 +47,7 @@ async def test_the_example_agrees_with_maven_and_pit(each_engine, open_project, 
     await project.checker.close()
 
 
-async def test_every_kind_of_test_is_counted_as_surefire_counts_it(tested, sources, tmp_path):
+async def test_every_kind_of_test_is_counted_as_surefire_counts_it(settled, sources, tmp_path):
     files = {"src/test/java/KindsTest.java": KINDS_OF_TEST}
-    run = await tested(sources().with_texts(files))
+    run = await settled(sources().with_texts(files))
     assert run.result.counts == maven_totals(write_project(tmp_path, {"pom.xml": pom(), **files}))

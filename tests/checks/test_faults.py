@@ -58,7 +58,7 @@ async def wild(each_engine, open_project):
     settings = {"tests": TestSettings(timeout=6), "sandbox": SandboxSettings(memory_mb=512)}
     project = await open_project(files, engine=each_engine, **settings)
     before = tree(project.root)
-    run = await project.checker.tests(await project.checker.compile(project.snapshot))
+    run = await project.checker.early_tests(await project.checker.compile(project.snapshot))
     await project.checker.close()
     assert tree(project.root) == before
     return {test.method: test for test in run.tests}
@@ -207,8 +207,10 @@ async def test_a_cancelled_endless_test_holds_up_nothing(checker, tested, source
     spinning = sources(A="class A { static boolean busy() { return true; } }", ATest=test)
     begun = asyncio.Event()
     compilation = await checker.compile(spinning)
-    task = asyncio.create_task(checker.tests(compilation, lambda step: step.done and begun.set()))
+    task = asyncio.create_task(
+        checker.early_tests(compilation, lambda step: step.done and begun.set())
+    )
     await begun.wait()
     task.cancel()
     mended = await tested(edited(spinning, "src/main/java/A.java", "true", "false"))
-    assert mended.result.to_json() == {"status": "passed", "run": 2, "failed": 0, "skipped": 0}
+    assert mended.result.counts == {"run": 2, "failed": 0, "skipped": 0}

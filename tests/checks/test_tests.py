@@ -49,7 +49,10 @@ async def test_a_wrong_answer_stands_on_its_assertion(tested, calc):
         "expected": "3",
         "actual": "-1",
     }
-    assert run.result.to_json() == {"status": "failed", "run": 2, "failed": 1, "skipped": 0}
+    assert (run.result.status, run.result.counts) == (
+        "failed",
+        {"run": 2, "failed": 1, "skipped": 0},
+    )
 
 
 async def test_a_runtime_error_points_into_main_code_as_lines_move(tested, calc):

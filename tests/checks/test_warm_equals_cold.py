@@ -11,9 +11,10 @@ from burnish._checks.compiling.compiler import Compiler
 from burnish._checks.mutation.mutator import Mutator
 from burnish._checks.pmd import Pmd
 from burnish._checks.testing.tester import Tester
+from burnish._checks.testing.transcript import Batch
 from burnish._core.folders import cache_folder, project_key
 from burnish._core.progress import no_progress
-from burnish._core.settings.checks import PmdSettings, TestSettings
+from burnish._core.settings.checks import PmdSettings
 from tests.support.random_edits import RandomProject
 
 STEPS = 14
@@ -34,15 +35,15 @@ def answers_of(compilation, pmd, run, mutation):
     return Answers(
         compilation.result,
         pmd,
-        run.result,
+        run.result.model_copy(update={"early": False}),
         {path: run.coverage(path) for path in compilation.source_paths(test=False)},
         {r.mutant: detected.get(r.verdict, r.verdict) for r in mutation.results},
     )
 
 
-async def warm_answers(checker, snapshot):
+async def warm_answers(checker, snapshot, settle=False):
     compilation = await checker.compile(snapshot)
-    run = await checker.tests(compilation)
+    run = await (checker.tests if settle else checker.early_tests)(compilation)
     return answers_of(compilation, await checker.pmd(compilation), run, await checker.mutation(run))
 
 
@@ -51,7 +52,7 @@ async def cold_answers(checker, snapshot):
     jvms = checker.jvms
     compilation = await Compiler(checker.model, jvms).compile(snapshot, no_progress)
     pmd = await Pmd(PmdSettings(), jvms).check(compilation, None, no_progress)
-    run = await Tester(TestSettings(), jvms).test(compilation, False, no_progress)
+    run = await Tester(Batch.limited_to(60), jvms).test(compilation, False, no_progress)
     mutation = await Mutator(jvms).check(run, None, None, (1, 1), None, no_progress)
     return answers_of(compilation, pmd, run, mutation)
 
@@ -83,10 +84,10 @@ async def test_a_second_checker_starts_from_the_first_ones_results(
         return Checker(tmp_path, empty.model, engine, keep_results=True)
 
     async with reopened() as first:
-        expected = await warm_answers(first, snapshot)
+        expected = await warm_answers(first, snapshot, settle=True)
     async with reopened() as second:
         second.jvms.sandbox = lambda *_: pytest.fail("A JVM was wanted.")
-        assert await warm_answers(second, replace(snapshot)) == expected
+        assert await warm_answers(second, replace(snapshot), settle=True) == expected
     project.edit()
     snapshot = sources().with_texts(project.files())
     async with reopened() as third:

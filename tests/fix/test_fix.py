@@ -300,7 +300,8 @@ async def test_a_named_dependency_is_resolved_and_an_invented_one_refused(contex
     outcome, server = await fixed(context, base, *script, path=RECEIPT)
     assert "Do without that dependency" in server.prompts[1]
     assert b"import org.apache.commons.lang3.StringUtils;" in result(outcome, RECEIPT)
-    assert "<artifactId>commons-lang3</artifactId>" in diff_of(outcome.proposals[0].edits)
+    (proposal,) = outcome.proposals
+    assert "<artifactId>commons-lang3</artifactId>" in diff_of(proposal.edits, proposal.encoding)
 
 
 async def test_a_test_that_cannot_run_here_is_named_and_never_sent(context, green):

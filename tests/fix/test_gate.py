@@ -84,25 +84,6 @@ async def test_a_test_that_was_red_before_blocks_nothing(context, green):
     assert "TillTest#givesARebate" in verdict.evidence.not_shown[0]
 
 
-async def test_a_test_is_excused_only_if_it_is_flaky_with_and_without_the_change(context, green):
-    # Whether its neighbour ran first stands in for chance: a rerun runs it alone.
-    code = """package shop;
-        import org.junit.jupiter.api.*;
-        @TestMethodOrder(MethodOrderer.MethodName.class)
-        class MoodyTest {
-            static boolean warm;
-            @Test void a() { warm = true; }
-            @Test void b() { Assertions.assertTrue(warm == (new Till(null).share(8, 4) == 0)); }
-        }"""
-    moody = "src/test/java/shop/MoodyTest.java"
-    base = changed(green, WRONG_SHARE, (moody, "", code))
-    verdict = await verdict_on(context, base, RIGHT_SHARE)
-    assert verdict.refusals == ()
-    assert "Flaky, with and without the change: MoodyTest#b." in verdict.evidence.not_shown
-    steady = changed(base, (moody, "warm ==", "!warm ||"))
-    assert "MoodyTest#b passed before" in refusal(await verdict_on(context, steady, RIGHT_SHARE))
-
-
 async def test_a_new_file_goes_where_a_linked_source_folder_leads(context, green, tmp_path):
     base = changed(green, (RECEIPT, "+ cents", "+ Tax.on(cents)"))
     code = "package shop;\nclass Tax { static int on(int cents) { return cents * 2; } }"

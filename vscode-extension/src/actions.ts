@@ -14,10 +14,18 @@ interface Target {
   description?: string;
 }
 
+/** The user has seen these, and may have moved on by the time they are settled. */
+const openedEarly = new Set<string>();
+
 export function registerActions(
   context: vscode.ExtensionContext,
   server: Server,
 ): vscode.Disposable[] {
+  server.on("burnish/earlyProposal", (proposal) => {
+    openedEarly.add(proposal.id);
+    void vscode.commands.executeCommand("burnish.review", proposal);
+  });
+
   async function propose(name: string, verb: string, target: Target): Promise<void> {
     const endpoint = await server.execute<Endpoint | null>("model", { uri: target.uri });
     if (await mayCallModel(context, endpoint)) {
@@ -66,7 +74,8 @@ async function present(outcome: Outcome, endpoint?: Endpoint | null): Promise<vo
   if (outcome.reason) {
     tell("info", outcome.reason, ...(endpoint === null ? [SET_UP_MODEL] : []));
   }
-  if (outcome.proposals[0]) {
+  const wasOpened = outcome.proposals.filter(({ id }) => openedEarly.delete(id)).length > 0;
+  if (outcome.proposals[0] && !wasOpened) {
     await vscode.commands.executeCommand("burnish.review", outcome.proposals[0]);
   }
 }

@@ -96,7 +96,10 @@ export class ProposalsView implements vscode.TreeDataProvider<Row>, vscode.Dispo
       return texts.map((text) => new Row(proposal, text, icon));
     };
     const notShown = proposal.not_shown.map((text) => `Not shown: ${text}`);
-    const row = new Row(proposal, proposal.title, new vscode.ThemeIcon("git-pull-request"));
+    const icon = new vscode.ThemeIcon(
+      proposal.early ? "git-pull-request-draft" : "git-pull-request",
+    );
+    const row = new Row(proposal, proposal.title, icon);
     row.id = proposal.id;
     row.description = proposal.label;
     row.tooltip = [proposal.title, ...proposal.shown, ...notShown].join("\n");

@@ -4,6 +4,8 @@ interface CheckResult {
   status: "passed" | "failed" | "skipped" | "error";
   reason?: string;
   notes?: string[];
+  /** From a selection of the tests. The whole suite has yet to settle it. */
+  early?: boolean;
 }
 
 export interface Status {
@@ -11,7 +13,7 @@ export interface Status {
   checks: {
     compile?: CheckResult;
     pmd?: CheckResult;
-    tests?: CheckResult & { run?: number; failed?: number; skipped?: number };
+    tests?: CheckResult & { run?: number; failed?: number; skipped?: number; pending?: number };
     mutation?: CheckResult & {
       total?: number;
       killed?: number;
@@ -35,6 +37,8 @@ export interface Proposal {
   id: string;
   title: string;
   label: string;
+  /** It has passed every check but the whole suite. */
+  early: boolean;
   /** The titles of the proposals that have to be accepted first. */
   after: string[];
   shown: string[];
@@ -92,6 +96,7 @@ export interface Endpoint {
 export interface Notifications {
   "burnish/status": Status;
   "burnish/proposals": { proposals: Proposal[] };
+  "burnish/earlyProposal": { id: string };
   "burnish/tests": TestReport;
   "burnish/transcript": { text: string };
 }

@@ -106,7 +106,11 @@ function testSummary({ compile, tests }: Status["checks"]): string {
     return "tests not run";
   }
   const ran = tests.run - (tests.skipped ?? 0);
-  return tests.failed ? `${tests.failed} of ${ran} tests fail` : `${ran} tests pass`;
+  const result = tests.failed ? `${tests.failed} of ${ran} tests fail` : `${ran} tests pass`;
+  if (tests.early) {
+    return `${result} (early)`;
+  }
+  return tests.pending ? `${result}, ${tests.pending} not run` : result;
 }
 
 function mutationSummary({ mutation }: Status["checks"]): string {
@@ -128,7 +132,8 @@ function details({ state, checks, reason }: Status): string {
   }
   const lines = Object.entries(CHECK_NAMES).map(([key, name]) => {
     const check = checks[key as keyof typeof CHECK_NAMES];
-    const words = [`${name}: ${check?.status ?? "waiting"}.`, check?.reason, check?.notes];
+    const early = check?.early && "This is an early answer: the whole suite is still running.";
+    const words = [`${name}: ${check?.status ?? "waiting"}.`, early, check?.reason, check?.notes];
     return words.flat().filter(Boolean).join(" ");
   });
   return [reason, ...lines].filter(Boolean).join("\n");

@@ -1,5 +1,6 @@
 """The four checks of one project, on any snapshot of it."""
 
+import asyncio
 import contextlib
 import os
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
@@ -15,8 +16,13 @@ from burnish._checks.mutation.run import MutationRun
 from burnish._checks.own_build.fallback import OwnBuild
 from burnish._checks.pmd import Pmd
 from burnish._checks.results import Mutant, TestResult
+from burnish._checks.testing import settling
+from burnish._checks.testing.module_view import views_of
+from burnish._checks.testing.reruns import rerun
 from burnish._checks.testing.run import TestRun
 from burnish._checks.testing.tester import Tester
+from burnish._checks.testing.transcript import Batch
+from burnish._checks.testing.whole_suite import WholeSuites
 from burnish._core.findings import CheckResult
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import PmdSettings, SandboxSettings, TestSettings
@@ -59,13 +65,16 @@ class Checker:
         self.jvms = Jvms(root, model, engine, sandbox, runners or usable_cores())
         self._compiler = Compiler(model, self.jvms)
         self._pmd = Pmd(pmd, self.jvms)
-        self._tester = Tester(tests, self.jvms)
+        self._limits = Batch.limited_to(tests.timeout)
+        self._max_wait = tests.max_wait
+        self._tester = Tester(self._limits, self.jvms)
+        self._suites = WholeSuites(self._limits, self.jvms)
         self._mutator = Mutator(self.jvms)
         self.own_build = OwnBuild(root, model, engine, self.jvms)
         self._kept = None
         if keep_results:
             context = [model.model_dump_json(), engine.name, sandbox.base_image, tests.timeout]
-            parts = (self._compiler, self._pmd, self._tester, self._mutator)
+            parts = (self._compiler, self._pmd, self._tester, self._suites, self._mutator)
             self._kept = KeptResults(root, repr(context), *parts)
 
     async def __aenter__(self) -> Self:
@@ -114,22 +123,64 @@ class Checker:
     ) -> CheckResult:
         return await self._pmd.check(compilation, paths, progress)
 
-    async def tests(
+    async def tests(self, compilation: Compilation, progress: Progress = no_progress) -> TestRun:
+        """The settled result, from the whole suite of each affected module, with coverage."""
+        return await self._settled(compilation, progress, needs_coverage=True)
+
+    async def early_tests(
         self,
         compilation: Compilation,
         progress: Progress = no_progress,
         *,
         leave_slow: bool = False,
     ) -> TestRun:
-        """With `leave_slow`, tests that were slow last time are postponed."""
+        """From the tests that an edit seems to affect, unless the settled result is at hand.
+
+        With `leave_slow`, tests that were slow last time are postponed.
+        """
+        is_known = settling.is_known(self._suites, compilation)
+        if is_known and self.own_build.knows(compilation):
+            return await self.tests(compilation, progress)
         run = await self._tester.test(compilation, leave_slow, progress)
         return await self.own_build.settle(run, progress, leave_slow=leave_slow)
 
+    async def check_tests(
+        self, compilation: Compilation, progress: Progress, *, for_mutation: bool
+    ) -> TestRun:
+        """As `tests`, with coverage only for mutation, and only if it keeps to `tests.max_wait`."""
+        if for_mutation or any(module.differs for module in self.model.modules):
+            return await self._settled(compilation, progress, needs_coverage=False)
+        deadline = self._deadline()
+        found = await settling.whole_suites(self._suites, compilation, deadline, progress)
+        run = settling.without_coverage(compilation, *found)
+        return await self.own_build.settle(run, progress, deadline=deadline)
+
     async def rerun(
-        self, compilation: Compilation, tests: Iterable[TestResult], seed: int
+        self,
+        compilation: Compilation,
+        tests: Iterable[TestResult],
+        seed: int,
+        untied: Collection[str] = (),
     ) -> list[TestResult]:
-        """Runs these tests whatever is known of them, in an order that `seed` gives."""
-        return await self._tester.rerun(compilation, tests, seed)
+        """Runs these tests whatever is known of them, in an order that `seed` gives.
+
+        Each runs after the tests that it depends on. Static state ties no test in `untied`.
+        """
+        wanted, results = list(tests), []
+        for view in views_of(compilation):
+            if own := [test for test in wanted if test.module == view.module.name]:
+                known = self._tester.nearest(view)
+                results += await rerun(self.jvms, self._limits, view, known, own, seed, untied)
+        return results
+
+    async def rerun_suites(
+        self, compilation: Compilation, tests: Collection[TestResult]
+    ) -> list[TestResult]:
+        """The results of these tests in one more run of their modules' whole suites."""
+        modules, ids = {test.module for test in tests}, {test.id for test in tests}
+        views = [view for view in views_of(compilation) if view.module.name in modules]
+        runs = [await self._suites.run(view, self._deadline(), no_progress) for view in views]
+        return [test for run in runs for name, test in run.tests.items() if name in ids]
 
     async def mutation(
         self,
@@ -162,6 +213,27 @@ class Checker:
         setup = module.tests or _without_tests(module)
         async with self.jvms.runner(setup, compilation.runner_files) as runner:
             yield runner
+
+    async def _settled(
+        self, compilation: Compilation, progress: Progress, *, needs_coverage: bool
+    ) -> TestRun:
+        deadline = self._deadline()
+        measuring = asyncio.ensure_future(self._tester.test(compilation, False, progress))
+        try:
+            suites, errors = await settling.whole_suites(
+                self._suites, compilation, deadline, progress
+            )
+            if any(suite.unfinished for suite in suites) and not needs_coverage:
+                run = settling.without_coverage(compilation, suites, errors)
+            else:
+                early = await measuring
+                run = await settling.with_coverage(self._tester, early, suites, errors, progress)
+        finally:
+            measuring.cancel()
+        return await self.own_build.settle(run, progress, deadline=deadline)
+
+    def _deadline(self) -> float | None:
+        return self._max_wait and asyncio.get_running_loop().time() + self._max_wait
 
 
 def usable_cores() -> int:

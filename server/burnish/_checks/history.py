@@ -19,6 +19,10 @@ class History(Generic[T]):
         """As the most recently used, which is first."""
         self.entries = [entry, *(old for old in self.entries if old is not entry)][:_LENGTH]
 
+    def replace(self, old: T, new: T) -> None:
+        self.entries = [entry for entry in self.entries if entry is not old]
+        self.add(new)
+
     def nearest(self, distance: Callable[[T], int]) -> T | None:
         best: tuple[int, T] | None = None
         for entry in self.entries:

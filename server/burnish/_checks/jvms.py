@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from burnish._checks import launches
 from burnish._core.progress import Progress, no_progress
@@ -17,13 +18,22 @@ from burnish._sandbox.interface import Engine, Launch, Needs, Sandbox
 
 T = TypeVar("T")
 
+# A warm runner loads the project afresh for each run. The others are new, have the build's own
+# classpath and serve once: `own` with probes, and `plain` without.
+RunnerKind = Literal["warm", "own", "plain"]
+
 WORKER_SECONDS = 900
 # A cancelled test run gets this long to end, which is cheaper than a new JVM.
 _SETTLE_SECONDS = 0.8
+_LAUNCHES = {
+    "warm": launches.runner_launch,
+    "own": launches.own_launch,
+    "plain": launches.plain_launch,
+}
 
 
 class Jvms:
-    """One worker, and up to `runners` runners."""
+    """One worker, up to `runners` runners, and beside them half as many plain ones."""
 
     def __init__(
         self, root: Path, model: BuildModel, engine: Engine, settings: SandboxSettings, runners: int
@@ -36,10 +46,13 @@ class Jvms:
         self._preparing: asyncio.Task[tuple[Needs, Sandbox]] | None = None
         self._worker: Jvm | None = None
         self._worker_lock = asyncio.Lock()
-        self._slots = asyncio.Semaphore(runners)
+        probed = asyncio.Semaphore(runners)
+        # A whole suite must not keep an early answer waiting.
+        plain = asyncio.Semaphore(max(1, runners // 2))
+        self._slots = {"warm": probed, "own": probed, "plain": plain}
         # The most recently used is last.
         self._idle: list[tuple[TestSetup, Jvm]] = []
-        self._leased = 0
+        self._leased: Counter[RunnerKind] = Counter()
         self._living: set[Jvm] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -70,29 +83,42 @@ class Jvms:
 
     @contextlib.asynccontextmanager
     async def runner(
-        self, setup: TestSetup, files: Mapping[str, Blob], *, plain: bool = False
+        self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind = "warm"
     ) -> AsyncIterator[Jvm]:
-        """A runner that holds `files`. A plain one is new, and is not used again."""
-        await self._slots.acquire()
-        self._leased += 1
-        jvm = None
-        try:
-            folders = [setup.working_directory, *launches.class_folders(setup)]
-            jvm = None if plain else self._take_idle(setup)
-            if jvm:
-                try:
+        """A runner that holds `files`."""
+        async with self.runners_in_turn(setup, files, kind) as next_runner:
+            yield await next_runner()
+
+    @contextlib.asynccontextmanager
+    async def runners_in_turn(
+        self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
+    ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
+        """Each call gives a runner that holds `files`: the same one again, if that can serve."""
+        await self._slots[kind].acquire()
+        self._leased[kind] += 1
+        jvm: Jvm | None = None
+        folders = [setup.working_directory, *launches.class_folders(setup)]
+
+        async def next_runner() -> Jvm:
+            nonlocal jvm
+            jvm = jvm or (self._take_idle(setup) if kind == "warm" else None)
+            if jvm and kind == "warm" and jvm.usable:
+                with contextlib.suppress(JvmDied):
                     await jvm.sync(files, folders)
-                except JvmDied:
-                    self._living.discard(jvm)
-                    jvm = None
-            if not jvm:
-                jvm = await self._start_runner(setup, plain)
-                await jvm.sync(files, folders)
-            yield jvm
+                    return jvm
+            if jvm:
+                self.keep(self._stop(jvm))
+                jvm = None
+            jvm = await self._start_runner(setup, kind)
+            await jvm.sync(files, folders)
+            return jvm
+
+        try:
+            yield next_runner
         finally:
-            giving = self.keep(self._give_back(None if plain else setup, jvm))
+            giving = self.keep(self._give_back(setup if kind == "warm" else None, jvm))
             # A task that is cancelled before its first step runs no `finally`.
-            giving.add_done_callback(lambda _: self._free_slot())
+            giving.add_done_callback(lambda _: self._free_slot(kind))
 
     def keep(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """A task that outlives its caller, but not `close`."""
@@ -143,12 +169,13 @@ class Jvms:
         fitting = [i for i, (other, _) in enumerate(self._idle) if other is setup or other == setup]
         return self._idle.pop(fitting[-1])[1] if fitting else None
 
-    async def _start_runner(self, setup: TestSetup, plain: bool) -> Jvm:
-        while not plain and self._idle and len(self._idle) + self._leased > self.runners:
+    async def _start_runner(self, setup: TestSetup, kind: RunnerKind) -> Jvm:
+        while kind == "warm" and self._idle and len(self._idle) + self._leased[kind] > self.runners:
             self.keep(self._stop(self._idle.pop(0)[1]))
         needs, _ = await self.sandbox()
-        launch = launches.plain_launch if plain else launches.runner_launch
-        return await self._spawn(launch(self._model, setup, needs, self._settings.memory_mb))
+        return await self._spawn(
+            _LAUNCHES[kind](self._model, setup, needs, self._settings.memory_mb)
+        )
 
     async def _spawn(self, launch: Launch) -> Jvm:
         async def spawn() -> Jvm:
@@ -174,9 +201,9 @@ class Jvms:
         elif jvm:
             self.keep(self._stop(jvm))
 
-    def _free_slot(self) -> None:
-        self._leased -= 1
-        self._slots.release()
+    def _free_slot(self, kind: RunnerKind) -> None:
+        self._leased[kind] -= 1
+        self._slots[kind].release()
         self._restart_timer()
 
     def _restart_timer(self) -> None:
@@ -186,7 +213,7 @@ class Jvms:
         self._timer = asyncio.get_running_loop().call_later(seconds, self._release_if_idle)
 
     def _release_if_idle(self) -> None:
-        if not self._leased and not self._worker_lock.locked():
+        if not self._leased.total() and not self._worker_lock.locked():
             self.keep(self._stop_all())
 
     def _stop_all(self) -> Coroutine[Any, Any, None]:

@@ -13,6 +13,7 @@ from burnish._checks.history import History
 from burnish._checks.mutation.mutator import Mutator
 from burnish._checks.pmd import Pmd
 from burnish._checks.testing.tester import Tester
+from burnish._checks.testing.whole_suite import WholeSuites
 from burnish._core.files import write_atomically
 from burnish._core.folders import cache_folder, project_key
 from burnish._core.snapshot import digest_of
@@ -32,6 +33,7 @@ class KeptResults:
         compiler: Compiler,
         pmd: Pmd,
         tester: Tester,
+        suites: WholeSuites,
         mutator: Mutator,
     ) -> None:
         self._file = cache_folder() / "results" / project_key(root)
@@ -39,6 +41,7 @@ class KeptResults:
         self._compiler = compiler
         self._pmd = pmd
         self._tester = tester
+        self._suites = suites
         self._mutator = mutator
         self._restoring: asyncio.Task[None] | None = None
         self._restored: object = None
@@ -51,8 +54,9 @@ class KeptResults:
         if not self._compiler.history.entries or self._summary() == self._restored:
             return
         tests = {name: h.entries[0] for name, h in self._tester.histories.items() if h.entries}
+        suites = {name: h.entries[0] for name, h in self._suites.histories.items() if h.entries}
         mutator = self._mutator
-        state = (self._compiler.history.entries[0], self._pmd.known, tests)
+        state = (self._compiler.history.entries[0], self._pmd.known, tests, suites)
         data = pickle.dumps((*state, mutator.source.known, mutator.trials.known), protocol=5)
         # A full disk only costs the next run its head start.
         with contextlib.suppress(OSError):
@@ -60,13 +64,16 @@ class KeptResults:
 
     async def _restore(self) -> None:
         if state := await asyncio.to_thread(self._load):
-            compilation, self._pmd.known, tests, mutants, trials = state
+            compilation, self._pmd.known, tests, suites, mutants, trials = state
             self._compiler.history.add(compilation)
             self._mutator.source.known, self._mutator.trials.known = mutants, trials
             for name, module in tests.items():
                 # Running again is how a user asks whether a failure was a fluke.
                 failed = frozenset(test.id for test in module.tests.values() if test.failures)
                 self._tester.histories[name] = History([replace(module, doubted=failed)])
+            for name, suite in suites.items():
+                if not any(test.failures for test in suite.tests.values()):
+                    self._suites.histories[name] = History([suite])
             self._restored = self._summary()
 
     def _load(self) -> Any:
@@ -95,6 +102,7 @@ class KeptResults:
     def _summary(self) -> object:
         """Differs whenever something new is known."""
         tests = [h.entries[0].tests for h in self._tester.histories.values() if h.entries]
+        tests += [h.entries[0].tests for h in self._suites.histories.values() if h.entries]
         mutator = self._mutator
         sizes = (len(self._pmd.known), len(mutator.source.known), mutator.trials.recorded)
         return self._compiler.history.entries[0].snapshot.digest, sizes, tests

@@ -75,6 +75,12 @@ def runner_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: 
     return _runner_launch(model, setup, needs, memory_mb, jars, tuning)
 
 
+def own_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
+    """With the build's classpath, into which an agent puts the probes. Good for one run."""
+    tuning = (*_UNVERIFIED, _QUICK_JIT, f"-javaagent:{TOOLKIT}/out/boot.jar")
+    return _runner_launch(model, setup, needs, memory_mb, setup.classpath, tuning)
+
+
 def plain_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """With the classpath and the JIT that the build tool uses, and good for one run."""
     return _runner_launch(model, setup, needs, memory_mb, setup.classpath, ())

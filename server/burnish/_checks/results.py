@@ -1,11 +1,14 @@
 """What the tests and the mutants of a snapshot came to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 FailureKind = Literal["wrong-answer", "runtime-error", "time-limit", "memory-limit"]
 Verdict = Literal["killed", "timed_out", "survived", "uncovered", "pending"]
+
+# Stands for the method where a class fails outside its tests. Surefire counts that as one test.
+CLASS_SETUP = "(class set-up)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,18 @@ class Failure:
     case: str | None = None
     # The exceptions that caused it, outermost first, each as `type: message`.
     causes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StaticUse:
+    """What a test did with static fields, as `package.Class.field`, and with system properties."""
+
+    used: frozenset[str] = frozenset()
+    # Those that it left different, each with a fingerprint of all that it then held.
+    changed: Mapping[str, int] = field(default_factory=dict)
+
+    def then(self, later: "StaticUse") -> "StaticUse":
+        return StaticUse(self.used | later.used, {**self.changed, **later.changed})
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +76,44 @@ class TestResult:
     suite: str = ""
     # What its class took outside its tests, such as starting a Spring context.
     setup_seconds: float = 0.0
-    # It passes only in a JVM of its own, so its `hits` are incomplete and mutation leaves it out.
+    statics: StaticUse = field(default=StaticUse(), repr=False)
+    # Our class loader changes its result, as for a framework that scans the classpath itself.
     needs_own_jvm: bool = False
+    # False if it does not pass with probes. It then has no coverage, and kills no mutant.
+    is_measured: bool = True
 
     @property
     def name(self) -> str:
         return f"{self.class_name}#{self.method}"
+
+    @property
+    def selector(self) -> str:
+        """Its id on the JUnit Platform."""
+        return self.id[len(self.module) + 1 :]
+
+    @property
+    def can_be_repeated(self) -> bool:
+        """Not if it hung or ended the JVM, or stands for a class that did not get to its tests."""
+        is_test = self.is_measured and self.method != CLASS_SETUP
+        return is_test and all(failure.exception for failure in self.failures)
+
+    def ends_like(self, other: "TestResult") -> bool:
+        thrown = [[failure.exception for failure in test.failures] for test in (self, other)]
+        return self.status == other.status and thrown[0] == thrown[1]
+
+    def with_coverage_of(self, measured: "TestResult") -> "TestResult":
+        return replace(
+            measured,
+            status=self.status,
+            runs=self.runs,
+            skips=self.skips,
+            failed=self.failed,
+            failures=self.failures,
+            reason=self.reason,
+        )
+
+    def without_statics(self) -> "TestResult":
+        return replace(self, statics=StaticUse())
 
 
 @dataclass(frozen=True)
@@ -118,7 +165,7 @@ class Mutant:
 
 @dataclass(frozen=True, slots=True)
 class MutantResult:
-    """`killed` means that a test failed. A time-out or a dead JVM is `timed_out`."""
+    """`killed` means that a test failed. One that hung or ended the JVM makes it `timed_out`."""
 
     mutant: Mutant
     verdict: Verdict

@@ -56,7 +56,7 @@ def run_action(options: ActionOptions, prepare: Callable[[Workspace], Action]) -
             print_json({**outcome_json(outcome), "applied": applied})
         else:
             print_outcome(outcome, checked)
-            _print_next_steps(verified, applied)
+            _print_next_steps([p for p in outcome.proposals if p.can_be_accepted], applied)
         if refusal:
             return status_of(refusal)
         return Exit.OK if verified else Exit.FINDINGS
@@ -95,8 +95,8 @@ async def _apply(
     return applied, None
 
 
-def _print_next_steps(verified: list[Proposal], applied: list[str]) -> None:
-    for proposal in verified:
+def _print_next_steps(pending: list[Proposal], applied: list[str]) -> None:
+    for proposal in pending:
         if proposal.id in applied:
             print_applied(proposal)
         else:

@@ -67,6 +67,8 @@ class CheckResult(Value):
     findings: tuple[Finding, ...] = ()
     # What was left out or done differently, such as a red test that mutation did not use.
     notes: tuple[str, ...] = ()
+    # It rests on a selection of the tests, and the whole suite has yet to settle it.
+    early: bool = False
 
     @classmethod
     def skipped(cls, reason: str) -> "CheckResult":
@@ -79,6 +81,8 @@ class CheckResult(Value):
     def to_json(self) -> dict[str, Any]:
         """The published form of an entry in `checks`. Findings are listed apart."""
         fields: dict[str, Any] = {"status": self.status, **self.counts}
+        if self.early:
+            fields["early"] = True
         if self.reason:
             fields["reason"] = self.reason
         if self.notes:

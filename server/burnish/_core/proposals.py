@@ -64,6 +64,8 @@ class Proposal(Value):
     title: str
     kind: Kind
     verified: bool
+    # It has passed every check but the whole suite, which is still running or was cut short.
+    early: bool = False
     edits: tuple[Edit, ...]
     encoding: Encodings = Encodings()
     # The digest of the snapshot that the edits were checked against.
@@ -90,6 +92,16 @@ class Proposal(Value):
     def _from_name(cls, given: object) -> object:
         """A stored proposal may name one encoding for the whole project."""
         return Encodings(given) if isinstance(given, str) else given
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self.verified or self.early
+
+    @property
+    def label(self) -> str:
+        if not self.verified:
+            return "early, not yet verified" if self.early else "not verified"
+        return "partly verified" if self.evidence.partial else "verified"
 
 
 class Outcome(Value):

@@ -30,7 +30,8 @@ async def _verdict(checker: Checker, source: str | None, path: str, tests: str) 
         raise AnalysisError(f"An answer could not be compiled: {compilation.result.reason}")
     if not compilation.ok:
         return "compile-error"
-    run = await checker.tests(compilation)
+    # The one class is the whole suite, and a loader of its own is all that it needs.
+    run = await checker.early_tests(compilation)
     if not run.tests:
         raise AnalysisError(f"The task's test did not run: {run.result.reason}")
     unpassed = [test for test in run.tests if test.status != "passed"]

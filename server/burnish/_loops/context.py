@@ -1,12 +1,13 @@
 """What every loop works with during one action."""
 
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from burnish._core.progress import Progress, no_progress
-from burnish._core.proposals import Cost
+from burnish._core.proposals import Cost, Proposal
 from burnish._core.settings.loops import LoopSettings
 from burnish._core.snapshot import Snapshot
 from burnish._llm.endpoint import NO_MODEL
@@ -29,6 +30,8 @@ class Context:
     last_compiled: Snapshot | None = None
     # What to tell the user where a model is needed and `model` is `None`.
     no_model_reason: str = NO_MODEL
+    # Told of a proposal for a snapshot while it is early, and again once it is settled.
+    preview: Callable[[Snapshot, Proposal], Awaitable[None]] | None = None
     # Dependencies that were resolved during this action. Each takes a start of the build tool.
     resolved: dict[object, "AddedDependency"] = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)

@@ -27,13 +27,15 @@ async def update_test(
     )
     if not problems:
         return Outcome(reason=await nothing_to_do(context, snapshot, path, line, "no failing test"))
-    solution = Solution(snapshot, Claim("update-test", problems))
+    solution = Solution(
+        snapshot, Claim("update-test", problems), lambda solved: f"Update {named_tests(solved)}"
+    )
     if context.model is None:
         await _without_a_model(context, solution)
     else:
         dialogue = Dialogue(context, context.model, solution, problems)
         await dialogue.run(context.settings.given_tests.tries)
-    return await outcome_of(context, solution, f"Update {named_tests(solution.solved)}")
+    return await outcome_of(context, solution)
 
 
 async def _without_a_model(context: Context, solution: Solution) -> None:

@@ -15,7 +15,7 @@ from burnish._lsp.applying import accept
 from burnish._lsp.client import Client
 from burnish._lsp.progress import showing_progress
 from burnish._lsp.roots import Root
-from burnish._lsp.views import measures_of, verdict_of
+from burnish._lsp.views import measures_of
 from burnish._workspace.accepting import reject
 from burnish._workspace.outcomes import cost_text
 from burnish._workspace.store import ProposalStore
@@ -39,7 +39,7 @@ async def _review(client: Client, root: Root, proposal: Proposal) -> None:
     workspace = await root.folder.ready()
     if not workspace.store.has(proposal.id):
         return
-    question = f"{proposal.title} ({verdict_of(proposal)}). Accept it?"
+    question = f"{proposal.title} ({proposal.label}). Accept it?"
     if not await _show_diff(client, workspace.store, proposal):
         question += f"\n\n{_diff(proposal)[:_DIFF_IN_PROMPT]}"
     match await client.ask(question, ["Accept", "Reject"]):
@@ -68,7 +68,7 @@ async def _show_diff(client: Client, store: ProposalStore, proposal: Proposal) -
 def _heading(proposal: Proposal) -> str:
     evidence = proposal.evidence
     lines = [
-        f"{proposal.title} ({verdict_of(proposal)}, id {proposal.id})",
+        f"{proposal.title} ({proposal.label}, id {proposal.id})",
         *(f"Shown: {sentence}" for sentence in evidence.shown),
         *(f"Not shown: {sentence}" for sentence in evidence.not_shown),
         *measures_of(proposal),

@@ -48,4 +48,5 @@ def _sum(results: list[CheckResult]) -> CheckResult:
         reason=" ".join(dict.fromkeys(one.reason for one in results if one.reason)) or None,
         counts=dict(counts),
         notes=tuple(note for result in results for note in result.notes),
+        early=any(result.early for result in results),
     )

@@ -83,10 +83,6 @@ class _Declarations:
         return known[1].get((test.class_name, test.method), 1)
 
 
-def verdict_of(proposal: Proposal) -> str:
-    return "partly verified" if proposal.evidence.partial else "verified"
-
-
 def measures_of(proposal: Proposal) -> list[str]:
     return [
         f"{name}: {after}" if before == after else f"{name}: {before} → {after}"
@@ -112,7 +108,8 @@ def _proposal_json(root: Root, proposal: Proposal) -> dict[str, Any]:
     return {
         "id": proposal.id,
         "title": proposal.title,
-        "label": verdict_of(proposal),
+        "label": proposal.label,
+        "early": proposal.early,
         "after": [titles[one] for one in proposal.depends_on if one in titles],
         "shown": proposal.evidence.shown,
         "not_shown": proposal.evidence.not_shown,

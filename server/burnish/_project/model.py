@@ -81,6 +81,8 @@ class TestSetup(_Part):
     jvm_arguments: tuple[str, ...] = ("-ea",)
     # Only values that the build file spells out, never the host's.
     environment: dict[str, str] = {}
+    # Of the test classes, in Surefire's words, if the build sets one.
+    run_order: str | None = None
     working_directory: str
     framework: Framework
 

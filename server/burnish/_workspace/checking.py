@@ -141,7 +141,9 @@ class _Run:
         # First, since the latest results are the ones that are kept.
         base = await self._tested_base() if Check.MUTATION in wanted else None
         try:
-            run = await self.checker.tests(self.compilation, progress=self.progress)
+            run = await self.checker.check_tests(
+                self.compilation, self.progress, for_mutation=Check.MUTATION in wanted
+            )
         except AnalysisError as error:
             return dict.fromkeys(wanted, CheckResult.error(str(error)))
         if run.result.status == "passed":

@@ -31,7 +31,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
 
 
 def _proposal_json(proposal: Proposal) -> dict[str, Any]:
-    shown = {"id", "title", "kind", "verified", "evidence", "new_tests", "depends_on"}
+    shown = {"id", "title", "kind", "verified", "early", "evidence", "new_tests", "depends_on"}
     return {
         **proposal.model_dump(mode="json", include=shown),
         "paths": [edit.path for edit in proposal.edits],

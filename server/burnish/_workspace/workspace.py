@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,6 +21,7 @@ from burnish._project.describe import describe, is_build_input
 from burnish._project.errors import BuildFileError
 from burnish._project.model import BuildModel
 from burnish._workspace.baselines import Baselines
+from burnish._workspace.early_proposals import EarlyProposals, OnEarly
 from burnish._workspace.filters import Filter
 from burnish._workspace.journal import Journal
 from burnish._workspace.scanning import Scanner, is_inside
@@ -145,14 +146,17 @@ class Workspace:
         snapshot: Snapshot | None = None,
         use: ModelUse | None = None,
         progress: Progress = no_progress,
+        on_early: OnEarly | None = None,
     ) -> Outcome:
-        """Runs an action on `snapshot`, by default the saved one, and stores its proposals."""
+        """Runs an action on `snapshot`, by default the saved one, and stores its proposals.
+
+        With `on_early`, each is stored and announced as soon as only the whole suite is missing.
+        """
         async with self.context(snapshot, use, progress) as context:
-            outcome = await action(context, snapshot or self.saved)
-        for proposal in outcome.proposals:
-            if proposal.verified:
-                await asyncio.to_thread(self.store.add, proposal)
-        return outcome
+            start = snapshot or self.saved
+            early = EarlyProposals(self.store, start, on_early)
+            outcome = await action(replace(context, preview=early.show), start)
+        return await early.finish(outcome)
 
     @asynccontextmanager
     async def context(

@@ -29,11 +29,13 @@ final class Instrumenter implements Opcodes {
 
   private final byte[] original;
   private final boolean allProbes;
+  private final StaticProbes staticProbes;
   // Methods that would grow past the JVM's limit, and keep only their entry probe.
   private final Set<String> tooLarge = new HashSet<>();
   private int probeCount;
 
-  Instrumenter(byte[] original, boolean allProbes) {
+  Instrumenter(byte[] original, boolean allProbes, StaticProbes staticProbes) {
+    this.staticProbes = staticProbes;
     this.original = original.clone();
     this.allProbes = allProbes;
   }
@@ -52,7 +54,7 @@ final class Instrumenter implements Opcodes {
       ProbePlan plan = allProbes ? new ProbePlan(method) : null;
       probeCount += allProbes ? plan.size : 1;
       if (method.instructions.size() > 0) {
-        instrument(method, plan, first);
+        instrument(type.name, method, plan, first);
       }
     }
     ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
@@ -65,12 +67,13 @@ final class Instrumenter implements Opcodes {
     }
   }
 
-  private void instrument(MethodNode method, ProbePlan plan, int first) {
+  private void instrument(String owner, MethodNode method, ProbePlan plan, int first) {
     if (!tooLarge.contains(method.name + method.desc)) {
       countTurns(method.instructions);
       if (plan != null) {
         plan.sites.forEach(site -> probe(method.instructions, site, first));
       }
+      staticProbes.insert(owner, method);
     }
     if (callsItself(method)) {
       method.instructions.insert(call("step"));

@@ -31,10 +31,15 @@ final class ProjectClasses {
   private final Map<Path, byte[]> withAllProbes = new HashMap<>();
   private final Map<Path, byte[]> withEntryProbes = new HashMap<>();
   private final TreeMap<Integer, String> byFirstProbe = new TreeMap<>();
+  private final StaticProbes staticProbes = new StaticProbes(name -> find(name) != null);
   private int nextProbe;
 
   List<Path> folders() {
     return folders;
+  }
+
+  StaticProbes staticProbes() {
+    return staticProbes;
   }
 
   /** The class file that the classpath's order picks, or null. */
@@ -85,7 +90,7 @@ final class ProjectClasses {
   }
 
   synchronized byte[] instrument(String name, byte[] original, boolean allProbes) {
-    Instrumenter instrumenter = new Instrumenter(original, allProbes);
+    Instrumenter instrumenter = new Instrumenter(original, allProbes, staticProbes);
     byte[] result = instrumenter.instrument(nextProbe);
     byFirstProbe.put(nextProbe, name);
     nextProbe += instrumenter.probeCount();
@@ -112,7 +117,7 @@ final class ProjectClasses {
   }
 
   synchronized boolean nearlyFull() {
-    return nextProbe > Probes.CAPACITY * 3 / 4;
+    return nextProbe > Probes.CAPACITY * 3 / 4 || staticProbes.nearlyFull();
   }
 
   private static String hex(byte[] bits) {

@@ -30,6 +30,7 @@ public final class Runner implements Session {
   public static void serve() throws IOException, InterruptedException {
     Channel channel = new Channel();
     Runner runner = new Runner(channel);
+    ExitWatch.install(channel::emit);
     channel.serve(runner::handle, runner.health::unloadClasses);
   }
 

@@ -7,6 +7,8 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
@@ -32,9 +34,10 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   private final Watchdog watchdog;
   private final boolean reportHits;
   private final Deque<Running> running = new ArrayDeque<>();
+  private final StaticState state;
+  private final Set<String> failed = new HashSet<>();
   private TestPlan plan;
   private long setupStarted = System.nanoTime();
-  private boolean sawFailure;
 
   /** A unit or a container that has started. */
   private static final class Running {
@@ -55,7 +58,8 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     }
   }
 
-  TestListener(Session session, ProjectClasses classes, boolean reportHits) {
+  TestListener(Session session, ProjectClasses classes, StaticState state, boolean reportHits) {
+    this.state = state;
     this.session = session;
     this.classes = classes;
     this.reportHits = reportHits;
@@ -67,8 +71,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     watchdog.limit(limits);
   }
 
-  boolean sawFailure() {
-    return sawFailure;
+  /** The ids of the units and containers that have failed. */
+  Set<String> failed() {
+    return failed;
   }
 
   @Override
@@ -148,7 +153,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   private void giveUp(JsonObject failure) {
     try {
       Running current = running.peek();
-      if (current != null) {
+      if (current == null) {
+        session.emit(ExitWatch.event());
+      } else {
         if (failure != null) {
           fail(current, current.id, failure);
         }
@@ -160,7 +167,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   }
 
   private void fail(Running current, TestIdentifier id, JsonObject failure) {
-    sawFailure = true;
+    failed.add(current.id.getUniqueId());
     current.runs++;
     current.failed++;
     if (!id.equals(current.id)) {
@@ -188,6 +195,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     event.add("failures", ended.failures);
     if (reportHits && ended.isUnit) {
       event.add("hits", classes.masks(Probes.take()));
+    }
+    if (!last) {
+      event.add("state", state.take());
     }
     session.emit(event);
     if (last) {

@@ -21,17 +21,6 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** What a class file's probes mean, and fingerprints that ignore line numbers and local names. */
 final class ClassFacts implements Opcodes {
-  private static final Set<String> STORING =
-      Set.of(
-          "put",
-          "putIfAbsent",
-          "computeIfAbsent",
-          "compute",
-          "merge",
-          "set",
-          "add",
-          "compareAndSet");
-
   private ClassFacts() {}
 
   static JsonArray ofAll(JsonArray classes) {
@@ -53,7 +42,6 @@ final class ClassFacts implements Opcodes {
     for (int i = 0; i < bare.size(); i++) {
       MethodNode method = withLines.get(i);
       ProbePlan plan = new ProbePlan(method);
-      Set<String> calls = calls(method);
       methods.add(
           Json.object(
               "name", method.name,
@@ -63,8 +51,7 @@ final class ClassFacts implements Opcodes {
               "lines", lines(method, plan),
               "branches", branches(method, plan),
               "effects", effects(method, plan),
-              "calls", calls,
-              "stateful", keepsState(method, calls)));
+              "calls", calls(method)));
     }
     return Json.object("shape", shape(reader), "methods", methods);
   }
@@ -164,17 +151,5 @@ final class ClassFacts implements Opcodes {
       }
     }
     return names;
-  }
-
-  /** Whether it may leave a value in a static field, for later tests to read. */
-  private static boolean keepsState(MethodNode method, Set<String> calls) {
-    boolean stores = calls.stream().anyMatch(STORING::contains);
-    for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction.getOpcode() == PUTSTATIC
-          || (stores && instruction.getOpcode() == GETSTATIC)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -22,30 +22,34 @@ final class MutantSites implements Opcodes {
 
   private final Map<String, Method> methods = new HashMap<>();
 
+  private final String owner;
+
   private record Method(MethodNode node, ProbePlan plan, int firstProbe) {}
 
   MutantSites(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    owner = reader.getClassName();
     int firstProbe = 0;
-    for (MethodNode node : ClassFacts.read(new ClassReader(classFile), 0).methods) {
+    for (MethodNode node : ClassFacts.read(reader, 0).methods) {
       ProbePlan plan = new ProbePlan(node);
       methods.put(node.name + node.desc, new Method(node, plan, firstProbe));
       firstProbe += plan.size;
     }
   }
 
+  boolean changesNothing(MutationDetails mutant) {
+    List<AbstractInsnNode> places = sitesOf(mutant).stream().map(site -> site.instruction).toList();
+    return UnchangedReturns.includes(owner, methodOf(mutant).node(), mutatorOf(mutant), places);
+  }
+
   JsonObject describe(MutationDetails mutant) {
-    String descriptor = mutant.getId().getLocation().getMethodDesc();
-    Method method = methods.get(mutant.getMethod() + descriptor);
-    // A finally block is compiled several times over, and its mutants have several places.
-    List<ProbePlan.Site> sites =
-        mutant.getId().getIndexes().stream()
-            .map(index -> method.plan().siteAt(method.node().instructions.get(index - 1)))
-            .toList();
+    Method method = methodOf(mutant);
+    List<ProbePlan.Site> sites = sitesOf(mutant);
     List<Integer> reach = new ArrayList<>();
     List<Integer> infection = new ArrayList<>();
     for (ProbePlan.Site site : sites) {
       reach.add(method.firstProbe() + site.block);
-      infecting(mutant.getMutator(), site).forEach(at -> infection.add(method.firstProbe() + at));
+      infecting(mutatorOf(mutant), site).forEach(at -> infection.add(method.firstProbe() + at));
     }
     ProbePlan.Site first = sites.get(0);
     boolean boundary = mutant.getMutator().endsWith("ConditionalsBoundaryMutator");
@@ -57,7 +61,7 @@ final class MutantSites implements Opcodes {
             .toList();
     return Json.object(
         "method", mutant.getMethod(),
-        "descriptor", descriptor,
+        "descriptor", method.node().desc,
         "mutator", mutant.getMutator(),
         "indexes", mutant.getId().getIndexes(),
         "description", mutant.getDescription(),
@@ -70,13 +74,29 @@ final class MutantSites implements Opcodes {
         "peers", peers.size());
   }
 
+  private Method methodOf(MutationDetails mutant) {
+    return methods.get(mutant.getMethod() + mutant.getId().getLocation().getMethodDesc());
+  }
+
+  private static String mutatorOf(MutationDetails mutant) {
+    return mutant.getMutator().substring(mutant.getMutator().lastIndexOf('.') + 1);
+  }
+
+  /** A finally block is compiled several times over, and its mutants have several places. */
+  private List<ProbePlan.Site> sitesOf(MutationDetails mutant) {
+    Method method = methodOf(mutant);
+    return mutant.getId().getIndexes().stream()
+        .map(index -> method.plan().siteAt(method.node().instructions.get(index - 1)))
+        .toList();
+  }
+
   /** Probes of which a test must hit one, or the mutant computes what the original does. */
   private static List<Integer> infecting(String mutator, ProbePlan.Site site) {
     int first = site.comparison;
     if (first < 0) {
       return List.of(site.block);
     }
-    return switch (mutator.substring(mutator.lastIndexOf('.') + 1)) {
+    return switch (mutator) {
       case "ConditionalsBoundaryMutator", "BooleanTrueReturnValsMutator" ->
           List.of(first + ProbePlan.EQUAL);
       case "BooleanFalseReturnValsMutator", "PrimitiveReturnsMutator" ->

@@ -52,7 +52,9 @@ final class Mutants {
       }
       MutantSites sites = new MutantSites(given.get(name));
       JsonArray described = new JsonArray();
-      mutants.forEach(mutant -> described.add(sites.describe(mutant)));
+      mutants.stream()
+          .filter(mutant -> !sites.changesNothing(mutant))
+          .forEach(mutant -> described.add(sites.describe(mutant)));
       found.add(name, described);
     }
     return found;

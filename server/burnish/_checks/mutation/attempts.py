@@ -1,90 +1,190 @@
-"""Runs one mutant against tests, until the first of them notices."""
+"""Decides one mutant as a run of the whole suite would, from as few tests as can show that."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 
 from burnish._checks.jvms import Jvms
+from burnish._checks.mutation.batches import batches_of, patient
+from burnish._checks.mutation.detection import Detection, detection_in
+from burnish._checks.mutation.reach import can_judge
 from burnish._checks.mutation.trials import Trial, ran_of, subject_of
-from burnish._checks.results import Mutant, TestResult, Verdict
+from burnish._checks.results import Mutant, StaticUse, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.suite_runs import unique_id
 from burnish._checks.testing.transcript import Batch, Transcript, execute, is_within
+from burnish._core.errors import AnalysisError
 
-# A mutant is in an endless loop if it takes this many more steps than the test did without it.
-_STEP_FACTOR = 50
-_STEP_FLOOR = 10_000_000
-_LATE_STEP_FLOOR = 10_000
-# As PIT's, for code that waits or loops outside the project's classes.
-_SECONDS_FLOOR = 4.0
-_SECONDS_FACTOR = 2
-_FIRST_BATCH_SECONDS = 0.02
-_GROWTH = 4
+_TRIES = 3
+
+
+class NoVerdictError(AnalysisError):
+    """The JVM kept dying, and not through the mutant."""
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Tests in groups, in the order in which they run."""
+
+    groups: list[list[TestResult]]
+    # Whether a test's failure counts. The others only prepare the state.
+    counts: Callable[[TestResult], bool]
+    in_own_jvm: bool = False
+    in_build_order: bool = False
+    is_whole_suite: bool = False
+
+    @cached_property
+    def tests(self) -> list[TestResult]:
+        return [test for group in self.groups for test in group]
+
+    @cached_property
+    def judges(self) -> set[str]:
+        return {test.id for test in self.tests if self.counts(test)}
+
+
+@dataclass(frozen=True)
+class _Run:
+    transcript: Transcript
+    detection: Detection | None
+    # The run of the same tests without the mutant, if they failed there too.
+    failed_control: Transcript | None = None
 
 
 async def try_mutant(
-    jvms: Jvms, module: ModuleTests, mutant: Mutant, mutated: bytes, tests: Sequence[TestResult]
+    jvms: Jvms,
+    module: ModuleTests,
+    mutant: Mutant,
+    mutated: bytes,
+    tests: Sequence[TestResult],
+    *,
+    alone: bool = False,
 ) -> Trial:
-    """`tests` run in their order. A death, or a time-out outside a loop, has to happen twice."""
-    mode = {"mode": "mutant", "class": mutant.class_name, "bytes": b64encode(mutated).decode()}
-    view = module.view
-    batches = list(_batches(tests, module.longest_setup))
-    for _ in range(2):
-        async with jvms.runner(view.setup, view.compilation.runner_files) as runner:
-            transcript = await execute(runner, view, batches, mode)
-        verdict, culprit, certain = _judge(transcript, tests)
-        if certain:
-            break
-        batches = [_patient(batch) for batch in batches]
-    ended = {test.id: transcript.ended.get(unique_id(test)) for test in tests}
-    killer = next((test for test in tests if is_within(unique_id(test), culprit)), None)
+    """`tests` come the likeliest first. Unless they are to judge `alone`, so may any other test
+    that the mutant affects through them. Raises `NoVerdictError`."""
+    asked = {test.id for test in tests}
+    plan = _Plan(
+        module.dependencies.groups(tests),
+        lambda test: test.id in asked if alone else can_judge(module, test),
+    )
+    while True:
+        run = await _run(jvms, module, plan, mutant, mutated)
+        if run.failed_control:
+            plan = _nearer_to_the_build(module, plan, run.failed_control)
+        elif not plan.is_whole_suite and (wider := _widened(module, plan, run)):
+            plan = wider
+        else:
+            return _trial(module, mutant, plan, run)
+
+
+async def _run(
+    jvms: Jvms, module: ModuleTests, plan: _Plan, mutant: Mutant, mutated: bytes
+) -> _Run:
+    """A time-out outside a loop has to happen twice, and a death from outside is tried again."""
+    view, tests = module.view, plan.tests
+    files = view.compilation.runner_files
+    control = {
+        "mode": "mutant",
+        "tolerated": [t.selector for t in tests if t.id not in plan.judges],
+    }
+    swap = {**control, "class": mutant.class_name, "bytes": b64encode(mutated).decode()}
+    in_own_jvm = plan.in_own_jvm or any(test.needs_own_jvm for test in tests)
+    batches = batches_of(plan.groups, module.longest_setup, in_own_jvm)
+    was_late = False
+    for _ in range(_TRIES):
+        async with jvms.runners_in_turn(
+            view.setup, files, "own" if in_own_jvm else "warm"
+        ) as next_runner:
+            transcript = await execute(await next_runner(), view, batches, swap)
+            detection = detection_in(transcript, tests, plan.judges)
+            if detection is None and not transcript.death:
+                return _Run(transcript, None)
+            if detection and detection.may_be_chance and not was_late:
+                was_late, batches = True, [patient(batch) for batch in batches]
+            elif detection:
+                # In the same JVM if it lives, since what earlier runs left there may be the cause.
+                runner = await next_runner()
+                without = await execute(runner, view, _until(batches, detection), control)
+                if detection_in(without, tests, plan.judges):
+                    await runner.close()
+                    return _Run(transcript, detection, without)
+                if not without.death:
+                    return _Run(transcript, detection)
+    raise NoVerdictError("The JVM died again and again, and not through the mutant.")
+
+
+def _until(batches: list[Batch], detection: Detection) -> list[Batch]:
+    selector = detection.test.selector
+    last = next(index for index, batch in enumerate(batches) if selector in batch.selectors)
+    return batches[: last + 1]
+
+
+def _nearer_to_the_build(module: ModuleTests, plan: _Plan, control: Transcript) -> _Plan:
+    """The tests fail by themselves, so they depend on something that we do not see."""
+    if not plan.in_own_jvm and not any(test.needs_own_jvm for test in plan.tests):
+        return replace(plan, in_own_jvm=True)
+    everything = module.dependencies.tests
+    if not plan.is_whole_suite:
+        return replace(_in_build_order(module, plan, everything), is_whole_suite=True)
+    failing = detection_in(control, plan.tests, plan.judges)
+    assert failing
+    unsteady = {test.id for test in plan.tests if is_within(test.selector, failing.culprit)}
+    unsteady.add(failing.test.id)
+    # One that ends or hangs the JVM would keep the rest from running.
+    kept = [test for test in plan.tests if not (control.death and test.id in unsteady)]
+    judges = plan.judges - unsteady
+    return replace(plan, groups=_by_suite(kept), counts=lambda test: test.id in judges)
+
+
+def _widened(module: ModuleTests, plan: _Plan, run: _Run) -> _Plan | None:
+    """With the tests that share the static state which the mutant has changed, if it matters."""
+    dependencies, tests = module.dependencies, plan.tests
+    ran = {test.id for test in tests}
+    observed = _observed(run.transcript, tests)
+    if run.detection:
+        # The killer did not get to its end, so what it left says nothing.
+        killer = run.detection.test
+        use = observed.pop(killer.id, StaticUse())
+        missing = dependencies.unmet({killer.id: use}, ran)
+        disturbed = dependencies.disturbed(observed) & use.used
+    else:
+        missing = dependencies.missing(observed, ran)
+        disturbed = dependencies.disturbed(observed)
+    is_shuffled = not plan.in_build_order and tests != dependencies.in_order(tests)
+    if missing or (disturbed and is_shuffled):
+        return _in_build_order(module, plan, [*tests, *missing])
+    return None
+
+
+def _in_build_order(module: ModuleTests, plan: _Plan, tests: Collection[TestResult]) -> _Plan:
+    groups = _by_suite(module.dependencies.with_prerequisites(tests))
+    return replace(plan, groups=groups, in_build_order=True)
+
+
+def _by_suite(tests: Sequence[TestResult]) -> list[list[TestResult]]:
+    return [list(group) for _, group in groupby(tests, lambda test: test.suite)]
+
+
+def _observed(transcript: Transcript, tests: Sequence[TestResult]) -> dict[str, StaticUse]:
+    uses = ((test.id, transcript.statics.get(test.selector)) for test in tests)
+    return {name: use for name, use in uses if use}
+
+
+def _trial(module: ModuleTests, mutant: Mutant, plan: _Plan, run: _Run) -> Trial:
+    transcript, tests = run.transcript, plan.tests
     hits = transcript.hits
     if transcript.death:
-        hits = dict.fromkeys(killer.hits if killer else {n for t in tests for n in t.hits}, -1)
-    passed = [name for name, end in ended.items() if end and not end.get("failed")]
+        hits = dict.fromkeys({mutant.class_name, *(name for t in tests for name in t.hits)}, -1)
+    ended = [test for test in tests if test.selector in transcript.ended]
+    passed = [test for test in ended if not transcript.ended[test.selector].get("failed")]
+    observed = _observed(transcript, tests)
     return Trial(
         epoch=module.epoch,
         subject=subject_of(mutant, module),
         ran=ran_of(hits, module),
-        verdict=verdict,
-        killer=None if verdict == "survived" else (killer or tests[0]).id,
-        passed=frozenset(ended if verdict == "survived" else passed),
+        verdict=run.detection.verdict if run.detection else "survived",
+        killer=run.detection.test.id if run.detection else None,
+        tests=frozenset(test.id for test in (ended if run.detection else tests)),
+        passed=frozenset(test.id for test in (passed if run.detection else tests)),
+        changed={name: use.changed for name, use in observed.items() if use.changed},
     )
-
-
-def _judge(transcript: Transcript, tests: Sequence[TestResult]) -> tuple[Verdict, str, bool]:
-    """The verdict, the id of the test or class that gave it, and whether it can be relied on."""
-    failures = [(end["id"], one) for end in transcript.failures() for one in end["failures"]]
-    for name, failure in failures:
-        if "limit" not in failure:
-            return "killed", name, True
-    for name, failure in failures:
-        # A busy machine can make a test late, but cannot make it take more steps.
-        usual = max((test.steps for test in tests if is_within(unique_id(test), name)), default=0)
-        loops = transcript.ended[name]["steps"] > _LATE_STEP_FLOOR + _STEP_FACTOR * usual
-        return "timed_out", name, failure["limit"] != "time" or loops
-    if transcript.death:
-        return "timed_out", transcript.running[-1]["id"] if transcript.running else "", False
-    return "survived", "", True
-
-
-def _batches(tests: Sequence[TestResult], longest_setup: float) -> Iterator[Batch]:
-    """Growing, since JUnit cannot stop within one, and each costs a discovery and class set-ups."""
-    size, seconds = 1, _FIRST_BATCH_SECONDS
-    start = 0
-    while start < len(tests):
-        end, spent = start + 1, tests[start].seconds
-        while end < min(len(tests), start + size) and spent + tests[end].seconds <= seconds:
-            spent += tests[end].seconds
-            end += 1
-        chosen = tests[start:end]
-        # Whichever test is first in a fresh loader pays for what all of them share.
-        limit = _SECONDS_FLOOR + _SECONDS_FACTOR * (max(t.seconds for t in chosen) + longest_setup)
-        steps = _STEP_FLOOR + _STEP_FACTOR * max(test.steps for test in chosen)
-        yield Batch(limit, limit, limit, steps, ids=tuple(map(unique_id, chosen)))
-        start, size, seconds = end, size * _GROWTH, min(seconds * 2, 0.5)
-
-
-def _patient(batch: Batch) -> Batch:
-    longer = 2 * batch.seconds
-    return replace(batch, seconds=longer, setup_seconds=longer, spin_seconds=longer)

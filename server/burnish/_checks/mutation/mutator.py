@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from burnish._checks.jvms import Jvms
-from burnish._checks.mutation.attempts import try_mutant
-from burnish._checks.mutation.reach import Reach, Tests
+from burnish._checks.mutation.attempts import NoVerdictError, try_mutant
+from burnish._checks.mutation.reach import Reach, Tests, can_judge
 from burnish._checks.mutation.run import MutationRun
 from burnish._checks.mutation.source import MutantSource
 from burnish._checks.mutation.trials import Trials
@@ -66,15 +66,21 @@ class Mutator:
                 known = replace(known.unnoticed, verdict="pending")
             results[mutant.key] = known
 
+        undecided: set[str] = set()
+
         def current() -> MutationRun:
-            return MutationRun(run, tuple(results.values()), complete=len(ready) == len(wanted))
+            is_complete = len(ready) == len(wanted)
+            return MutationRun(run, tuple(results.values()), is_complete, frozenset(undecided))
 
         next_update = time.monotonic() + _UPDATE_SECONDS
         done = 0
 
-        def decided(result: MutantResult) -> None:
+        def decided(mutant: Mutant, result: MutantResult | None) -> None:
             nonlocal next_update, done
-            results[result.mutant.key] = result
+            if result:
+                results[mutant.key] = result
+            else:
+                undecided.add(mutant.key)
             done += 1
             progress(Step("Testing mutants", done, len(jobs)))
             if on_update and (now := time.monotonic()) > next_update and done < len(jobs):
@@ -104,7 +110,8 @@ class Mutator:
 
         async def try_each(mutant: Mutant) -> None:
             for module, test in able[mutant.key]:
-                trial = await try_mutant(self._jvms, module, mutant, classes[mutant.key], [test])
+                mutated = classes[mutant.key]
+                trial = await try_mutant(self._jvms, module, mutant, mutated, [test], alone=True)
                 if trial.verdict == "killed":
                     kills[mutant.key].append(test.id)
                     self.trials.record(mutant, trial)
@@ -113,9 +120,7 @@ class Mutator:
         return kills
 
     def _known(self, mutant: Mutant, reach: Reach) -> MutantResult | _Open:
-        covering = tuple(
-            test.id for _, tests in reach.tests(mutant, mutant.reach) for test in tests
-        )
+        covering = reach.covering(mutant)
         unnoticed = MutantResult(mutant, "survived" if covering else "uncovered", None, covering)
         if reach.awaits_slow_tests(mutant):
             unnoticed = replace(unnoticed, verdict="pending")
@@ -123,14 +128,17 @@ class Mutator:
         for module, tests in reach.infected(mutant):
             trials = self.trials.holding(mutant, module)
             for trial in trials:
-                if trial.killer and any(test.id == trial.killer for test in tests):
+                if trial.killer and can_judge(module, module.tests[trial.killer]):
                     return replace(unnoticed, verdict=trial.verdict, killer=trial.killer)
             untried = [test for test in tests if not any(test.id in t.passed for t in trials)]
             left += [(module, untried)] if untried else []
         return _Open(unnoticed, left) if left else unnoticed
 
     async def _run(
-        self, run: TestRun, jobs: list[_Open], decided: Callable[[MutantResult], None]
+        self,
+        run: TestRun,
+        jobs: list[_Open],
+        decided: Callable[[Mutant, MutantResult | None], None],
     ) -> None:
         queue = deque(jobs)
         classes: dict[str, bytes] = {}
@@ -146,7 +154,10 @@ class Mutator:
                         ahead = [queue[i].mutant for i in range(min(_AHEAD, len(queue)))]
                         classes.update(await self.source.classes(run.compilation, ahead))
                     job = queue.popleft()
-                decided(await self._decide(job, classes.pop(job.mutant.key), kills))
+                try:
+                    decided(job.mutant, await self._decide(job, classes.pop(job.mutant.key), kills))
+                except NoVerdictError:
+                    decided(job.mutant, None)
 
         await gather(work() for _ in range(self._jvms.runners))
 

@@ -1,6 +1,4 @@
-"""Which passing tests reach a mutant."""
-
-from collections.abc import Iterator
+"""Which tests reach a mutant."""
 
 from burnish._checks.compiling.compilation import class_file
 from burnish._checks.mutation.source import matches_glob
@@ -12,47 +10,88 @@ from burnish._checks.testing.run import TestRun
 Tests = list[tuple[ModuleTests, list[TestResult]]]
 
 
+def can_judge(module: ModuleTests, test: TestResult) -> bool:
+    """Whether its failure under a mutant would be a kill."""
+    return test.status == "passed" and _takes_part(module, test)
+
+
+def _takes_part(module: ModuleTests, test: TestResult) -> bool:
+    """One that does not pass kills nothing, but may hand the mutant's work on to one that does."""
+    excluded = module.view.module.pit.excluded_test_classes
+    return test.can_be_repeated and not (excluded and matches_glob(test.class_name, excluded))
+
+
 class Reach:
     def __init__(self, run: TestRun) -> None:
         self._run = run
         self._modules: dict[tuple[str, str], list[ModuleTests]] = {}
-        self._readers: dict[tuple[ModuleTests, str], list[TestResult]] = {}
+        self._readers: dict[tuple[ModuleTests, str, frozenset[str]], set[str]] = {}
 
-    def tests(self, mutant: Mutant, mask: int) -> Tests:
-        """Those that hit a probe in `mask`."""
-        name = mutant.class_name
-        if (mutant.path, name) not in self._modules:
-            self._modules[mutant.path, name] = list(self._modules_with(mutant))
-        found: Tests = []
-        for module in self._modules[mutant.path, name]:
-            # What an initialiser computed is there for all, whichever test happened to trigger it.
-            if module.initialisers.get(name, 0) & mask:
-                if (module, name) not in self._readers:
-                    self._readers[module, name] = module.readers_of(name)
-                tests = self._readers[module, name]
-            else:
-                tests = [test for test in module.users_of(name) if test.hits[name] & mask]
-            tests = [test for test in tests if test.status == "passed"]
-            if excluded := module.view.module.pit.excluded_test_classes:
-                tests = [test for test in tests if not matches_glob(test.class_name, excluded)]
-            found += [(module, tests)] if tests else []
-        return found
+    def covering(self, mutant: Mutant) -> tuple[str, ...]:
+        """The ids of the passing tests that run it, or use what an initialiser made with it."""
+        found = (self._hitting(one, mutant, mutant.reach) for one in self._modules_of(mutant))
+        passing = ([test.id for test in tests if test.status == "passed"] for tests in found)
+        return tuple(name for names in passing for name in sorted(names))
 
     def infected(self, mutant: Mutant) -> Tests:
-        """Those in which the mutant may compute other values. No other test can notice it."""
-        found = self.tests(mutant, mutant.infection)
-        if mutant.callee:
-            found = [(module, _where_it_acts(mutant, module, tests)) for module, tests in found]
-        return [(module, tests) for module, tests in found if tests]
+        """Those in which the mutant may compute other values, or that may be handed such a value
+        by a shared context. Others can notice it only through static state, which its run shows."""
+        found: Tests = []
+        for module in self._modules_of(mutant):
+            tests = self._hitting(module, mutant, mutant.infection)
+            if mutant.callee:
+                tests = _where_it_acts(mutant, module, tests)
+            if tests:
+                more = self._through_context(module, mutant, tests)
+                found.append((module, list({test.id: test for test in (*tests, *more)}.values())))
+        return found
+
+    def _hitting(self, module: ModuleTests, mutant: Mutant, mask: int) -> list[TestResult]:
+        name = mutant.class_name
+        # What an initialiser computed is there for all, whichever test happened to trigger it.
+        if module.initialisers.get(name, 0) & mask:
+            readers = self._readers_of(module, name, frozenset(module.initialisers))
+            tests = [test for test in module.tests.values() if not readers.isdisjoint(test.hits)]
+        else:
+            tests = [test for test in module.users_of(name) if test.hits[name] & mask]
+        return [test for test in tests if _takes_part(module, test)]
+
+    def _through_context(
+        self, module: ModuleTests, mutant: Mutant, direct: list[TestResult]
+    ) -> list[TestResult]:
+        """A singleton keeps what it has computed for one test, as Spring's caches do."""
+        sharing = [test for test in direct if module.shares_context(test)]
+        if not sharing:
+            return []
+        ran = {name for test in sharing for name in test.hits}
+        holders = frozenset(name for name in ran if not module.view.is_test_class(name))
+        return [
+            test
+            for reader in sorted(self._readers_of(module, mutant.class_name, holders))
+            for test in module.users_of(reader)
+            # Starting the context runs every bean, and uses none.
+            if test.hits[reader] & ~module.shared.get(reader, 0)
+            and module.shares_context(test)
+            and can_judge(module, test)
+        ]
+
+    def _readers_of(self, module: ModuleTests, name: str, holders: frozenset[str]) -> set[str]:
+        if (module, name, holders) not in self._readers:
+            self._readers[module, name, holders] = module.readers_of(name, holders)
+        return self._readers[module, name, holders]
 
     def awaits_slow_tests(self, mutant: Mutant) -> bool:
         return any(mutant.class_name in test.hits for test in self._run.postponed)
 
-    def _modules_with(self, mutant: Mutant) -> Iterator[ModuleTests]:
-        compiled = self._run.compilation.set_of(mutant.path)
-        assert compiled
-        file = class_file(compiled.source_set.output, mutant.class_name)
-        return (one for one in self._run.modules if one.view.file_of(mutant.class_name) == file)
+    def _modules_of(self, mutant: Mutant) -> list[ModuleTests]:
+        name = mutant.class_name
+        if (mutant.path, name) not in self._modules:
+            compiled = self._run.compilation.set_of(mutant.path)
+            assert compiled
+            file = class_file(compiled.source_set.output, name)
+            found = [module for module in self._run.modules if module.view.file_of(name) == file]
+            self._modules[mutant.path, name] = found
+        return self._modules[mutant.path, name]
 
 
 def _where_it_acts(

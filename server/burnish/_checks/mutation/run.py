@@ -12,7 +12,7 @@ from burnish._core.dismissals import dismissed_keys
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.text import SourceText, Span
-from burnish._core.wording import listed
+from burnish._core.wording import counted, listed
 
 _TESTS_NAMED = 20
 
@@ -24,6 +24,8 @@ class MutationRun:
     results: tuple[MutantResult, ...]
     # False if some code was left out, because it or its tests do not compile or could not run.
     complete: bool = True
+    # The keys of mutants that stay pending, since the JVM kept dying for another reason.
+    undecided: frozenset[str] = frozenset()
 
     @cached_property
     def result(self) -> CheckResult:
@@ -45,6 +47,14 @@ class MutationRun:
         findings = tuple(self._finding(one) for one in missed if one.mutant.key not in dismissed)
         optional = {"pending": verdicts["pending"], "dismissed": len(missed) - len(findings)}
         counts |= {name: count for name, count in optional.items() if count}
+        if undecided := [one for one in self.results if one.mutant.key in self.undecided]:
+            reason = (
+                f"The JVM died again and again under {counted(len(undecided), 'mutant')}, for "
+                "another reason. Check again. If it needs more memory, raise `sandbox.memory_mb`."
+            )
+            return CheckResult(
+                status="error", reason=reason, counts=counts, findings=findings, notes=tuple(notes)
+            )
         if reason and not findings:
             return CheckResult(status="skipped", reason=reason, counts=counts, notes=tuple(notes))
         return CheckResult(
@@ -55,6 +65,8 @@ class MutationRun:
         )
 
     def _why_incomplete(self) -> str:
+        if self.run.unfinished:
+            return "Mutants were not tested, since the suite was stopped after `tests.max_wait`."
         if self.run.errors:
             return "Mutants were not tested, since the tests could not run."
         return "Mutants were not tested where the code or its tests do not compile."
@@ -93,7 +105,7 @@ class MutationRun:
         name = mutant.class_name
         if red := [test.name for test in self._red if test.hits.get(name, 0) & mutant.reach]:
             return f"Failing tests that reach it were left out: {listed(red)}."
-        if apart := [test.name for test in self.run.own_build_tests]:
+        if apart := [test.name for test in self.run.unmeasured]:
             return (
                 f"Tests that only the project's own build runs may cover it: {listed(apart[:3])}."
             )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from burnish._checks.results import Mutant, Verdict
+from burnish._checks.results import Mutant, StaticUse, Verdict
 from burnish._checks.testing.module_tests import ModuleTests
 
 _KEPT = 3
@@ -23,7 +23,11 @@ class Trial:
     ran: Ran
     verdict: Verdict
     killer: str | None
+    # The ids of the tests that ran, and of those that passed.
+    tests: frozenset[str]
     passed: frozenset[str]
+    # By test, the static state that it changed under the mutant.
+    changed: Mapping[str, Mapping[str, int]]
 
 
 class Trials:
@@ -75,4 +79,18 @@ def _holds(trial: Trial, module: ModuleTests) -> bool:
         facts = module.facts_of(name)
         if not facts or facts.shape != shape or not fingerprints <= facts.fingerprints:
             return False
-    return True
+    return not _lacks_tests(trial, module)
+
+
+def _lacks_tests(trial: Trial, module: ModuleTests) -> bool:
+    """Whether a test has since come to share static state with those that ran."""
+    tests = module.tests
+    if trial.killer:
+        killer = {trial.killer: tests[trial.killer].statics} if trial.killer in tests else {}
+        return not killer or bool(module.dependencies.unmet(killer, trial.tests))
+    observed = {
+        name: StaticUse(tests[name].statics.used, trial.changed.get(name, {}))
+        for name in trial.tests
+        if name in tests and (tests[name].statics.used or name in trial.changed)
+    }
+    return bool(observed and module.dependencies.missing(observed, trial.tests))

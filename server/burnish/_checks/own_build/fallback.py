@@ -3,16 +3,24 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.jvms import Jvms
 from burnish._checks.own_build.process import KIT, BuildProcess
 from burnish._checks.own_build.reports import Case, cases_in
-from burnish._checks.own_build.results import results_of, verdict_on, without_verdict
+from burnish._checks.own_build.results import (
+    all_of,
+    failing_only_in,
+    results_of,
+    verdict_on,
+    without_verdict,
+)
 from burnish._checks.own_build.store import CaseStore
 from burnish._checks.results import TestResult
+from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.run import TestRun
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, Step, no_progress
@@ -35,45 +43,40 @@ class OwnBuild:
         # By module, what the build last said.
         self._latest: dict[str, list[TestResult]] = {}
 
+    def knows(self, compilation: Compilation) -> bool:
+        """Whether a settled result needs no further run of the build."""
+        asked = (m for m in self._model.modules if m.own_build_only or (m.differs and m.tests))
+        keys = (self._store.key(compilation.snapshot, module, ()) for module in asked)
+        return all(self._store.load(key) is not None for key in keys)
+
     async def settle(
-        self, run: TestRun, progress: Progress = no_progress, *, leave_slow: bool = False
+        self,
+        run: TestRun,
+        progress: Progress = no_progress,
+        *,
+        leave_slow: bool = False,
+        deadline: float | None = None,
     ) -> TestRun:
         """The run as the project's own build would have it, with notes on where that ran.
 
-        With `leave_slow`, tests that needed that build last time are postponed.
+        Of an early run it only confirms failures. With `leave_slow`, tests that needed that build
+        last time are postponed. `deadline` is a time on the event loop's clock.
         """
-        snapshot = run.compilation.snapshot
-        modules, added, notes = [], [], []
-        postponed = list(run.postponed)
-        for tested in run.modules:
-            module, tests = tested.view.module, dict(tested.tests)
-            doubtful = self._doubtful(module, tests.values())
-            if leave_slow and (earlier := self._to_postpone(snapshot, module, doubtful)):
-                postponed += earlier
-                tests = {name: test for name, test in tests.items() if test not in doubtful}
-            elif doubtful:
-                found, note = await self._confirm(snapshot, module, doubtful, progress)
-                tests |= {test.id: test for test in found}
-                notes.append(note)
-            modules.append(replace(tested, tests=tests))
         for module in self._model.modules:
-            if not module.own_build_only or run.compilation.result.status == "failed":
-                continue
-            if leave_slow and (earlier := self._to_postpone(snapshot, module, None)):
-                postponed += earlier
-            else:
-                found, note = await self._run_all(snapshot, module, progress)
-                added += found
-                notes.append(note)
-        if not notes and len(postponed) == len(run.postponed):
-            return run
-        return replace(
-            run,
-            modules=tuple(modules),
-            postponed=tuple(postponed),
-            own_build_tests=tuple(added),
-            own_build_notes=tuple(notes),
-        )
+            tested = next((t for t in run.modules if t.view.module.name == module.name), None)
+            try:
+                async with asyncio.timeout_at(deadline):
+                    if module.own_build_only and run.compilation.result.status != "failed":
+                        run = await self._with_all(run, module, leave_slow, progress)
+                    elif module.differs and tested and run.is_early:
+                        run = await self._with_confirmed(run, tested, leave_slow, progress)
+                    elif module.differs and tested:
+                        run = await self._with_last_word(run, tested, progress)
+            except TimeoutError:
+                waiting = tested.tests.values() if tested else self._latest.get(module.name)
+                unfinished = {t.id: t for t in (*run.unfinished, *(waiting or [all_of(module)]))}
+                run = replace(run, unfinished=tuple(unfinished.values()))
+        return run
 
     async def cases(
         self,
@@ -128,9 +131,7 @@ class OwnBuild:
         around = (module for module in self._model.modules if below(module.directory, path))
         return max(around, key=lambda module: len(module.directory), default=None)
 
-    def _doubtful(self, module: Module, own: Collection[TestResult]) -> list[TestResult]:
-        if not module.differs:
-            return []
+    def _doubtful(self, own: Collection[TestResult]) -> list[TestResult]:
         self._agreeing.update(result.id for result in own if result.status == "passed")
         failing = (result for result in own if result.status == "failed")
         return [one for one in failing if one.id not in self._agreeing and self._is_users(one)]
@@ -153,37 +154,71 @@ class OwnBuild:
             return bool(re.search(rb"\b%b\b" % re.escape(test.method.encode()), saved))
         return False
 
-    async def _confirm(
-        self, snapshot: Snapshot, module: Module, doubtful: list[TestResult], progress: Progress
-    ) -> tuple[list[TestResult], str]:
+    async def _with_confirmed(
+        self, run: TestRun, tested: ModuleTests, leave_slow: bool, progress: Progress
+    ) -> TestRun:
+        module, snapshot = tested.view.module, run.compilation.snapshot
+        doubtful = self._doubtful(tested.tests.values())
+        if not doubtful:
+            return run
+        if leave_slow and (earlier := self._to_postpone(snapshot, module, doubtful)):
+            rest = {name: test for name, test in tested.tests.items() if test not in doubtful}
+            return replace(_with_tests(run, tested, rest), postponed=(*run.postponed, *earlier))
         try:
             cases = await self._stored_cases(snapshot, module, doubtful, progress)
         except AnalysisError as error:
-            reason = f"It fails in Burnish's runner, but {module.differs}. {error.cause}"
-            unknown = self._latest[module.name] = [
-                replace(without_verdict(one), status="unavailable", skips=one.runs, reason=reason)
-                for one in doubtful
-            ]
-            return unknown, f"{module.name}: {self._tool} could not confirm the failing tests."
-        found = [verdict_on(one, cases, snapshot, self._tool) for one in doubtful]
+            found = _unconfirmed(doubtful, module, error)
+            note = f"{module.name}: {self._tool} could not confirm the failing tests."
+        else:
+            found = [verdict_on(one, cases, snapshot, self._tool) for one in doubtful]
+            self._agreeing.update(one.id for one in found if one.status == "failed")
+            note = (
+                f"{module.name}: failing tests were run again with {self._tool}, which is slower, "
+                f"because {module.differs}."
+            )
         self._latest[module.name] = found
-        self._agreeing.update(one.id for one in found if one.status == "failed")
-        return found, (
-            f"{module.name}: failing tests were run again with {self._tool}, which is slower, "
-            f"because {module.differs}."
-        )
+        return _noted(_with_tests(run, tested, {**tested.tests, **{t.id: t for t in found}}), note)
 
-    async def _run_all(
-        self, snapshot: Snapshot, module: Module, progress: Progress
-    ) -> tuple[list[TestResult], str]:
-        why = module.no_tests_reason
+    async def _with_last_word(
+        self, run: TestRun, tested: ModuleTests, progress: Progress
+    ) -> TestRun:
+        module, snapshot = tested.view.module, run.compilation.snapshot
+        others: list[TestResult] = []
         try:
             cases = await self._stored_cases(snapshot, module, [], progress)
         except AnalysisError as error:
-            return [], f"{module.name}: no test ran. {why} {error.cause}"
-        note = f"{module.name}: the tests ran with {self._tool}, which is slower. {why}"
+            found = _unconfirmed(self._doubtful(tested.tests.values()), module, error)
+            note = (
+                f"{module.name}: {self._tool} could not confirm the results, and may differ from "
+                f"them, because {module.differs}. {error.cause}"
+            )
+        else:
+            failing = [test for test in tested.tests.values() if test.status == "failed"]
+            found = [verdict_on(one, cases, snapshot, self._tool) for one in failing]
+            self._latest[module.name] = found
+            overruled, others = failing_only_in(cases, tested.tests.values(), module, snapshot)
+            found = [*found, *overruled]
+            note = (
+                f"{module.name}: the tests ran again with {self._tool}, which is slower, "
+                f"because {module.differs}."
+            )
+        run = _with_tests(run, tested, {**tested.tests, **{test.id: test for test in found}})
+        return _noted(replace(run, unmeasured=(*run.unmeasured, *others)), note)
+
+    async def _with_all(
+        self, run: TestRun, module: Module, leave_slow: bool, progress: Progress
+    ) -> TestRun:
+        snapshot, why = run.compilation.snapshot, module.no_tests_reason
+        if leave_slow and (earlier := self._to_postpone(snapshot, module, None)):
+            return replace(run, postponed=(*run.postponed, *earlier))
+        try:
+            cases = await self._stored_cases(snapshot, module, [], progress)
+        except AnalysisError as error:
+            problem = f"The tests of {module.name} could not run. {why} {error.cause}"
+            return replace(run, errors=(*run.errors, problem))
         found = self._latest[module.name] = results_of(cases, module, snapshot)
-        return found, note
+        note = f"{module.name}: the tests ran with {self._tool}, which is slower. {why}"
+        return _noted(replace(run, unmeasured=(*run.unmeasured, *found)), note)
 
     async def _stored_cases(
         self, snapshot: Snapshot, module: Module, tests: list[TestResult], progress: Progress
@@ -193,3 +228,20 @@ class OwnBuild:
             cases = await self.cases(snapshot, module, {test.suite for test in tests}, progress)
             self._store.save(key, cases)
         return cases
+
+
+def _unconfirmed(tests: list[TestResult], module: Module, error: AnalysisError) -> list[TestResult]:
+    reason = f"It fails in Burnish's runner, but {module.differs}. {error.cause}"
+    return [
+        replace(without_verdict(one), status="unavailable", skips=one.runs, reason=reason)
+        for one in tests
+    ]
+
+
+def _with_tests(run: TestRun, tested: ModuleTests, tests: Mapping[str, TestResult]) -> TestRun:
+    modules = (replace(one, tests=tests) if one is tested else one for one in run.modules)
+    return replace(run, modules=tuple(modules))
+
+
+def _noted(run: TestRun, note: str) -> TestRun:
+    return replace(run, own_build_notes=(*run.own_build_notes, note))

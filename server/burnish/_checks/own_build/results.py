@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from burnish._checks.own_build.reports import Case
-from burnish._checks.results import Failure, FailureKind, Frame, TestResult
+from burnish._checks.results import CLASS_SETUP, Failure, FailureKind, Frame, StaticUse, TestResult
 from burnish._core.snapshot import Snapshot
 from burnish._project.model import Module
 from burnish._project.patterns import below
@@ -23,7 +23,7 @@ _KINDS: dict[str, FailureKind] = {
 
 def without_verdict(test: TestResult) -> TestResult:
     """What Burnish's runner saw of it does not count."""
-    return replace(test, failed=0, failures=(), hits={})
+    return replace(test, failed=0, failures=(), hits={}, statics=StaticUse())
 
 
 def verdict_on(
@@ -45,6 +45,29 @@ def verdict_on(
     # Tests that the tool reports as skipped count as run. Those that it never sees do not.
     runs = test.runs if fitting else 0
     return replace(cleared, status="skipped", runs=runs, skips=runs, reason=f"{tool} skips it.")
+
+
+def failing_only_in(
+    cases: Sequence[Case], ours: Iterable[TestResult], module: Module, snapshot: Snapshot
+) -> tuple[list[TestResult], list[TestResult]]:
+    """Those of `ours` that fail in the build alone, and its failures of tests that we lack."""
+    by_name = {(test.suite, test.method): test for test in ours}
+    red_suites = {test.suite for test in by_name.values() if test.failures}
+    overruled, others = [], []
+    for theirs in results_of(cases, module, snapshot):
+        own = by_name.get((theirs.suite, theirs.method))
+        if theirs.failures and own and not own.failures:
+            overruled.append(theirs.with_coverage_of(own))
+        # Under a display name, it may be a failure that we have too.
+        elif theirs.failures and not own and theirs.suite not in red_suites:
+            others.append(theirs)
+    return overruled, others
+
+
+def all_of(module: Module) -> TestResult:
+    """Stands for the tests of a module while none of them is known."""
+    suite = f"the tests of {module.name}"
+    return TestResult(module.name, module.name, suite, CLASS_SETUP, "", "skipped", suite=suite)
 
 
 def results_of(cases: Sequence[Case], module: Module, snapshot: Snapshot) -> list[TestResult]:

@@ -14,13 +14,15 @@ from burnish._project.cache import least_used
 from burnish._project.model import BuildModel, Module
 from burnish._project.patterns import below
 
-_FORMAT = "1"
+_FORMAT = "2"
 _KEPT_RUNS = 100
 
 
 class CaseStore:
     def __init__(self, model: BuildModel) -> None:
         self._model = model
+        # Not on disk: running again is how a user asks whether a failure was a fluke.
+        self._failing: dict[str, list[Case]] = {}
 
     def key(self, snapshot: Snapshot, module: Module, test_paths: Collection[str]) -> str:
         """For a run of the tests in these files, or of all. A test that they do not name, even
@@ -32,12 +34,17 @@ class CaseStore:
         )
 
     def load(self, key: str) -> list[Case] | None:
+        if key in self._failing:
+            return self._failing[key]
         try:
             return TypeAdapter(list[Case]).validate_json(_place(key).read_bytes())
         except (OSError, ValueError):
             return None
 
     def save(self, key: str, cases: list[Case]) -> None:
+        if any(case.status == "failed" for case in cases):
+            self._failing = dict([*self._failing.items(), (key, cases)][-_KEPT_RUNS:])
+            return
         write_atomically(_place(key), TypeAdapter(list[Case]).dump_json(cases))
         for old in least_used(_place(key).parent.glob("*.json"), _KEPT_RUNS):
             old.unlink(missing_ok=True)

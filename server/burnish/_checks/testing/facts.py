@@ -28,8 +28,6 @@ class MethodFacts:
     # A mask of its own probes. A run that hits none of them has changed nothing.
     effects: int
     calls: frozenset[str]
-    # It may store something in a static field.
-    stateful: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +86,6 @@ def _read(reply: dict[str, Any]) -> ClassFacts:
                 branches=tuple(map(tuple, method["branches"])),
                 effects=sum(1 << probe for probe in method["effects"]),
                 calls=frozenset(map(sys.intern, method["calls"])),
-                stateful=method["stateful"],
             )
         )
         first += method["size"]

@@ -1,10 +1,12 @@
 """The results of one module's tests, and who ran what."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from burnish._checks.results import TestResult
+from burnish._checks.testing import suite_traits
+from burnish._checks.testing.dependencies import Dependencies
 from burnish._checks.testing.facts import ClassFacts, Facts
 from burnish._checks.testing.module_view import Hits, ModuleView
 
@@ -15,14 +17,34 @@ class ModuleTests:
 
     view: ModuleView
     facts: Facts
+    # In the order in which the build runs them.
     tests: Mapping[str, TestResult]
     # What ran once for many tests, and the part of that which ran in static initialisers.
     shared: Hits
     initialisers: Hits
     # New whenever something changed that any test might have read.
     epoch: str
+    # Whether all of them come from one run, and none from before an edit.
+    is_one_run: bool = False
     # Tests to run again even if nothing has changed.
     doubted: frozenset[str] = frozenset()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def dependencies(self) -> Dependencies:
+        return self.dependencies_of(self.tests.values())
+
+    def dependencies_of(self, tests: Iterable[TestResult]) -> Dependencies:
+        """As if the module had no others."""
+        return Dependencies(tests, lambda suite: suite_traits.is_ordered(self.view, _run_by(suite)))
+
+    def shares_context(self, test: TestResult) -> bool:
+        """Whether its singletons, such as Spring's beans, are those of other tests too."""
+        if test.suite not in self._sharing:
+            self._sharing[test.suite] = suite_traits.shares_context(self.view, _run_by([test]))
+        return self._sharing[test.suite]
 
     def facts_of(self, name: str) -> ClassFacts | None:
         if name not in self._facts_by_name:
@@ -34,11 +56,12 @@ class ModuleTests:
         """The tests that ran any of a class."""
         return self._users.get(name, [])
 
-    def readers_of(self, name: str) -> list[TestResult]:
-        """The tests that may see what a class computed within a static initialiser."""
-        owners = {name} | {one for one in self.initialisers if self._mentions(one, {name})}
-        readers = {one for one in self._users if self._mentions(one, owners)}
-        return [test for test in self.tests.values() if not readers.isdisjoint(test.hits)]
+    def readers_of(self, name: str, holders: Collection[str]) -> set[str]:
+        """The classes that may see what a class computed once, for one of `holders` to keep."""
+        owners, new = {name}, {name}
+        while new := {one for one in holders if one not in owners and self._mentions(one, new)}:
+            owners |= new
+        return {one for one in self._users if self._mentions(one, owners)}
 
     def triggers(self, tests: Collection[TestResult], name: str) -> bool:
         """Whether the static initialiser of a class of main code ran in one of these tests."""
@@ -62,9 +85,17 @@ class ModuleTests:
         return {}
 
     @cached_property
+    def _sharing(self) -> dict[str, bool]:
+        return {}
+
+    @cached_property
     def _users(self) -> dict[str, list[TestResult]]:
         users: dict[str, list[TestResult]] = {}
         for test in self.tests.values():
             for name in test.hits:
                 users.setdefault(name, []).append(test)
         return users
+
+
+def _run_by(tests: Iterable[TestResult]) -> set[str]:
+    return {name for test in tests for name in (test.suite, *test.hits)}

@@ -1,11 +1,13 @@
 """The classes that one module's tests can load."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from burnish._checks.compiling.compilation import Compilation, class_file, class_name
 from burnish._checks.launches import class_folders
+from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Blob
 from burnish._project.model import Module, TestSetup
 from burnish._project.patterns import below, matches
@@ -44,7 +46,30 @@ class ModuleView:
         needed = [one for one in self.compilation.sets if one.source_set.output in self.folders]
         return all(one.status == "ok" for one in needed)
 
-    def mentions(self, word: str) -> bool:
+    def could_not_run(self, error: AnalysisError) -> str:
+        return f"The tests of {self.module.name} could not run. {error}"
+
+    def owns(self, path: str) -> bool:
+        """Whether a file is in the module's folder, where a test may find it by any means."""
+        around = [m.directory for m in self.compilation.model.modules if below(m.directory, path)]
+        return max(around, key=len, default=None) == self.module.directory
+
+    def may_read(self, path: str) -> bool:
+        """Whether the tests are seen to have a way to a file. Sources count by their classes."""
+        if any(below(folder, path) for folder in self.folders):
+            return True
+        if path.endswith((".java", ".class")):
+            return False
+        # Off the classpath, code has to name a file or one of its folders to find it. This keeps a
+        # report or a README from running every test. A number in a name may be computed.
+        inner = below(self.setup.working_directory, path) or path
+        names = [re.split(r"(?<=.)[\d.]", name)[0] for name in inner.split("/")]
+        return any(map(self._mentions, names))
+
+    def in_run_order(self, suites: Iterable[str]) -> list[str]:
+        return sorted(suites, reverse=self.setup.run_order == "reversealphabetical")
+
+    def _mentions(self, word: str) -> bool:
         """Whether a class, a resource or a setting of the tests has this text in it."""
         if word not in self._mentioned:
             text = word.encode(errors="replace")
@@ -105,3 +130,9 @@ class ModuleView:
             if file.endswith(".class")
         }
         return sorted(class_name("", file) for file in files if matches(file, includes, excludes))
+
+
+def views_of(compilation: Compilation) -> list[ModuleView]:
+    """Of the modules whose tests Burnish can run."""
+    modules = compilation.model.modules
+    return [ModuleView(compilation, m, m.tests) for m in modules if m.tests and not m.problem]

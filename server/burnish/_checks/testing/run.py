@@ -1,16 +1,19 @@
 """The results of a snapshot's tests, and what they cover."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from burnish._checks.compiling.compilation import Compilation
-from burnish._checks.results import Coverage, TestResult
+from burnish._checks.results import CLASS_SETUP, Coverage, TestResult
 from burnish._checks.testing.facts import ClassFacts, Facts
 from burnish._checks.testing.findings import findings_of
 from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.module_view import views_of
 from burnish._core.findings import CheckResult
-from burnish._core.wording import listed
+from burnish._core.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,46 +21,65 @@ class TestRun:
     compilation: Compilation
     facts: Facts
     modules: tuple[ModuleTests, ...]
+    # Only the tests that an edit seems to affect have run. The whole suite may say otherwise.
+    is_early: bool = False
     # Slow tests that were left for later, with their earlier results. They are not in `tests`.
     postponed: tuple[TestResult, ...] = ()
-    # Modules whose tests did not run because they do not compile.
-    uncompiled: tuple[str, ...] = ()
+    # What the whole suite had not got to when the wait for it ended.
+    unfinished: tuple[TestResult, ...] = ()
     errors: tuple[str, ...] = ()
-    # Of modules that only the project's own build can test, and what that was asked and why.
-    own_build_tests: tuple[TestResult, ...] = ()
+    # Tests that ran without coverage, such as those that only the project's own build can run.
+    unmeasured: tuple[TestResult, ...] = ()
+    # What that build was asked, and why.
     own_build_notes: tuple[str, ...] = ()
 
     @cached_property
     def tests(self) -> tuple[TestResult, ...]:
-        ours = (test for module in self.modules for test in module.tests.values())
-        return (*ours, *self.own_build_tests)
+        return (
+            *(t for module in self.modules for t in _by_id(module.tests.values())),
+            *self.unmeasured,
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the whole suite has had its say."""
+        return not (self.is_early or self.postponed or self.unfinished)
+
+    def agrees_with(self, other: "TestRun") -> bool:
+        """Whether the same tests have ended in the same way."""
+        return _endings(self) == _endings(other) and self.errors == other.errors
 
     @cached_property
     def not_run(self) -> tuple[str, ...]:
         """Integration test classes, and tests that need what the sandbox lacks."""
-        integration = [name for one in self.modules for name in one.view.integration_suites()]
+        views = [view for view in views_of(self.compilation) if view.compiles]
+        integration = [name for view in views for name in view.integration_suites()]
         return (*integration, *(test.name for test in self.tests if test.status == "unavailable"))
 
     @cached_property
     def result(self) -> CheckResult:
         failing = [test for test in self.tests if test.failures]
+        unfinished = {test.id for test in self.unfinished}
+        ended = [test for test in self.tests if test.failures or test.id not in unfinished]
         counts = {
-            "run": sum(test.runs for test in self.tests),
+            "run": sum(test.runs for test in ended),
             "failed": sum(test.failed for test in failing),
-            "skipped": sum(test.skips for test in self.tests),
+            "skipped": sum(test.skips for test in ended),
         }
-        if self.postponed:
-            counts["pending"] = sum(test.runs for test in self.postponed)
+        if waiting := (*self.postponed, *self.unfinished):
+            counts["pending"] = sum(test.runs for test in waiting)
         findings = tuple(found for test in failing for found in findings_of(test, self.compilation))
         notes = tuple(self._notes())
-        result = CheckResult(status="passed", counts=counts, findings=findings, notes=notes)
+        result = CheckResult(
+            status="passed", counts=counts, findings=findings, notes=notes, early=self.is_early
+        )
         reason = self._why_incomplete(counts)
         if failing:
             notes = (*notes, reason) if reason else notes
             return result.model_copy(update={"status": "failed", "notes": notes})
         if reason:
             status = "error" if self.errors else "skipped"
-            shown = counts if self.modules else {}
+            shown = counts if self.modules or self.unmeasured or waiting else {}
             return result.model_copy(update={"status": status, "reason": reason, "counts": shown})
         return result
 
@@ -101,8 +123,12 @@ class TestRun:
     def _why_incomplete(self, counts: dict[str, int]) -> str | None:
         if self.errors:
             return " ".join(self.errors)
-        if self.uncompiled:
-            where = f" of {listed(self.uncompiled)}" if self.modules else ""
+        if self.unfinished:
+            names = [t.suite if t.method == CLASS_SETUP else t.name for t in self.unfinished]
+            return f"The suite was stopped after `tests.max_wait`. Not run: {listed(names)}."
+        views = views_of(self.compilation)
+        if uncompiled := [view.module.name for view in views if not view.compiles]:
+            where = f" of {listed(uncompiled)}" if len(uncompiled) < len(views) else ""
             return f"The tests{where} did not run, since the code does not compile."
         if counts["run"] > counts["skipped"]:
             return None
@@ -123,8 +149,28 @@ class TestRun:
         for reason in dict.fromkeys(test.reason for test in unavailable):
             names = [test.name for test in unavailable if test.reason == reason]
             yield f"Not run here: {listed(names)}. {reason}"
-        if apart := [test.name for test in self.tests if test.needs_own_jvm]:
+        if self.unfinished:
+            suites = Counter(t.suite for t in self.unfinished if t.method != CLASS_SETUP)
+            named = [f"{suite} ({counted(count, 'test')})" for suite, count in suites.items()]
+            named += [test.suite for test in self.unfinished if test.method == CLASS_SETUP]
+            yield f"The wait ended before these had run: {', '.join(named)}."
+        if apart := [test.name for test in self.tests if not test.is_measured]:
             yield (
-                f"{listed(apart)} failed at first and passed in a JVM of their own. They may be "
-                "flaky, slowed by coverage probes, or depend on the class loader."
+                f"{listed(apart)} ended otherwise with coverage probes, and can kill no mutant. "
+                "They may be flaky, or slowed by the probes."
             )
+        for module in self.compilation.model.modules:
+            order = module.tests.run_order if module.tests else None
+            if order not in (None, "alphabetical", "reversealphabetical"):
+                yield (
+                    f"{module.name}: the classes ran in alphabetical order, since the build's "
+                    f"`runOrder`, {order}, is not the same each time."
+                )
+
+
+def _by_id(tests: Iterable[TestResult]) -> list[TestResult]:
+    return sorted(tests, key=attrgetter("id"))
+
+
+def _endings(run: TestRun) -> dict[str, tuple[str, int, int, bool]]:
+    return {test.id: (test.status, test.runs, test.skips, test.is_measured) for test in run.tests}

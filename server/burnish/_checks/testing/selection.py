@@ -1,18 +1,13 @@
 """Which tests an edit can affect, from the methods that each test ran."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from burnish._checks.results import TestResult
-from burnish._checks.testing.facts import ClassFacts, Facts
+from burnish._checks.testing.facts import Facts
 from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.module_view import Hits, ModuleView
 from burnish._core.snapshot import changed_paths
-from burnish._project.patterns import below
-
-# Signs in a class file that its tests lean on each other.
-_ORDERED = (b"MethodOrder", b"PER_CLASS", b"dependsOn", b"org/testng/")
 
 
 @dataclass(frozen=True)
@@ -26,6 +21,12 @@ class Selection:
     initialisers: Hits = field(default_factory=dict)
     # Classes whose initialiser was triggered by a test that is not kept.
     triggered: frozenset[str] = frozenset()
+
+    def including(self, tests: Iterable[TestResult]) -> "Selection":
+        """With those of `tests` that were to be kept run as well."""
+        more = {test.id: test for test in tests if test.id in self.kept}
+        kept = {name: test for name, test in self.kept.items() if name not in more}
+        return replace(self, tests=[*self.tests, *more.values()], kept=kept) if more else self
 
 
 @dataclass
@@ -50,7 +51,7 @@ def changed_files(old: ModuleView, new: ModuleView) -> set[str]:
     if old.compilation is new.compilation:
         return set()
     changed = changed_paths(old.compilation.runner_files, new.compilation.runner_files)
-    return {path for path in changed if _is_visible(path, new)}
+    return {path for path in changed if new.may_read(path)}
 
 
 def distance(old: ModuleTests, new: ModuleView) -> int:
@@ -67,9 +68,6 @@ def select(old: ModuleTests, view: ModuleView, facts: Facts) -> Selection | None
     masks = {name: change.mask for name, change in changes.items()}
     stale = {test.id: test for test in old.tests.values() if _is_stale(test, masks)}
     stale |= {name: old.tests[name] for name in old.doubted}
-    if caching := _caching_callers(old, changes, stale.values()):
-        stale |= {test.id: test for test in old.tests.values() if _meets(test.hits, caching)}
-    suites |= {suite for suite in {t.suite for t in stale.values()} if _is_ordered(suite, new)}
     suites |= {test.suite for test in stale.values() if test.status == "failed"}
     kept = {
         name: test if changes.keys().isdisjoint(test.hits) else _renumbered(test, changes)
@@ -82,19 +80,8 @@ def select(old: ModuleTests, view: ModuleView, facts: Facts) -> Selection | None
     dropped = [test for name, test in old.tests.items() if name not in kept]
     touched = old.initialisers.keys() & {name for test in dropped for name in test.hits}
     triggered = frozenset(name for name in touched if old.triggers(dropped, name))
-    return Selection(existing, tests, kept, shared, initialisers, triggered)
-
-
-def _is_visible(path: str, view: ModuleView) -> bool:
-    if any(below(folder, path) for folder in view.folders):
-        return True
-    if path.endswith((".java", ".class")):
-        return False
-    # Off the classpath, code has to name a file or one of its folders to find it. This keeps a
-    # report or a README from running every test. A number in a name may be computed.
-    inner = below(view.setup.working_directory, path) or path
-    names = [re.split(r"(?<=.)[\d.]", name)[0] for name in inner.split("/")]
-    return any(map(view.mentions, names))
+    chosen = Selection(existing, tests, kept, shared, initialisers, triggered)
+    return chosen.including(old.dependencies.with_prerequisites(dropped)) if dropped else chosen
 
 
 def _changes(old: ModuleTests, new: ModuleTests) -> tuple[dict[str, _Change], set[str]]:
@@ -164,7 +151,7 @@ def _compare(name: str, old: ModuleTests, new: ModuleTests, in_suite: bool) -> _
 
 def _is_stale(test: TestResult, masks: Mapping[str, int]) -> bool:
     # A test that was stopped, or took its JVM with it, did not report all that it ran.
-    if test.needs_own_jvm or any(not failure.exception for failure in test.failures):
+    if any(not failure.exception for failure in test.failures):
         return bool(masks)
     if test.failures:
         # Its frames hold line numbers, and those may have moved.
@@ -174,41 +161,6 @@ def _is_stale(test: TestResult, masks: Mapping[str, int]) -> bool:
 
 def _meets(hits: Hits, masks: Mapping[str, int]) -> bool:
     return any(hits.get(name, 0) & mask for name, mask in masks.items())
-
-
-def _caching_callers(
-    old: ModuleTests, changes: Mapping[str, _Change], stale: Iterable[TestResult]
-) -> dict[str, int]:
-    """Entry probes of methods that may keep a changed method's result in a static field. The
-    first test to ask ran the changed method, and later ones saw its result without running it."""
-    changed = set()
-    for name, change in changes.items():
-        facts = old.facts_of(name)
-        if facts and not old.view.is_test_class(name):
-            changed |= {m.name for m in facts.methods if change.mask >> m.first & 1}
-    masks: dict[str, int] = {}
-    for name in {name for test in stale for name in test.hits} if changed else ():
-        facts = old.facts_of(name)
-        if facts and any(method.stateful and method.name != "<clinit>" for method in facts.methods):
-            ranges = facts.ranges(old.view.is_test_class(name))
-            reaching = _reaching(facts, changed)
-            callers = [m for m in facts.methods if m.stateful and not m.calls.isdisjoint(reaching)]
-            masks[name] = sum(1 << ranges[method.fingerprint][0] for method in callers)
-    return {name: mask for name, mask in masks.items() if mask}
-
-
-def _reaching(facts: ClassFacts, names: set[str]) -> set[str]:
-    """With the class's methods that call one of them, directly or not."""
-    callers = {method.name for method in facts.methods if not method.calls.isdisjoint(names)}
-    return names if callers <= names else _reaching(facts, names | callers)
-
-
-def _is_ordered(suite: str, tests: ModuleTests) -> bool:
-    blob, facts = tests.view.blob_of(suite), tests.facts_of(suite)
-    if not blob or not facts:
-        return False
-    keeps_state = any(method.stateful and method.name != "<clinit>" for method in facts.methods)
-    return keeps_state or any(sign in blob.data for sign in _ORDERED)
 
 
 def _renumbered(test: TestResult, changes: Mapping[str, _Change]) -> TestResult:

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from burnish._checks.jvms import Jvms
-from burnish._checks.results import Failure, TestResult
+from burnish._checks.jvms import Jvms, RunnerKind
+from burnish._checks.results import CLASS_SETUP, Failure, StaticUse, TestResult
+from burnish._checks.testing import suite_traits
 from burnish._checks.testing.failures import missing_service, read_failure
 from burnish._checks.testing.module_view import Hits, ModuleView, merged
 from burnish._checks.testing.transcript import Batch, Event, Setup, Transcript, execute, is_within
+from burnish._core.progress import Progress, Step
 from burnish._sandbox.channel import JvmDied
 
-# Stands for the method where a class fails outside its tests. Surefire counts that as one test.
-CLASS_SETUP = "(class set-up)"
 # Set-up that takes this long builds something, such as a Spring context, that other classes reuse.
 _SHARED_SETUP_SECONDS = 0.5
 
@@ -22,87 +22,112 @@ class Outcome:
     # What ran once for many tests: static initialisers, discovery and costly set-up.
     shared: Hits = field(default_factory=dict)
     initialisers: Hits = field(default_factory=dict)
+    # The tests, or the classes, that had not ended at the deadline.
+    unfinished: list[TestResult] = field(default_factory=list)
 
 
 def test_id(view: ModuleView, unique_id: str) -> str:
     return f"{view.module.name} {unique_id}"
 
 
-def unique_id(test: TestResult) -> str:
-    return test.id[len(test.module) + 1 :]
+def reporting(progress: Progress, title: str) -> Callable[[Transcript], None]:
+    """Announces a run, and gives the `on_unit` that counts its tests."""
+    progress(Step(title))
+    return lambda run: progress(Step(title, run.units_ended, len(run.planned)))
 
 
 async def run_batches(
     jvms: Jvms,
     view: ModuleView,
     batches: list[Batch],
+    kind: RunnerKind,
     *,
-    plain: bool = False,
     on_unit: Callable[[Transcript], None] | None = None,
+    deadline: float | None = None,
 ) -> Outcome:
-    """After a death the rest runs in a new JVM. Only what is running at two deaths is blamed."""
+    """After a test has ended the JVM, the rest runs in a new one."""
     outcome = Outcome()
     suspects: set[str] = set()
-    mode = {"mode": "plain" if plain else "coverage"}
+    mode = {"mode": "plain" if kind == "plain" else "coverage"}
     queue = [batches]
     while queue:
         batches = queue.pop()
-        async with jvms.runner(view.setup, view.compilation.runner_files, plain=plain) as runner:
-            transcript = await execute(runner, view, batches, mode, on_unit)
-        if transcript.death:
-            queue += _after_death(transcript, transcript.death, batches, suspects)
+        async with jvms.runner(view.setup, view.compilation.runner_files, kind) as runner:
+            transcript = await execute(runner, view, batches, mode, on_unit, deadline)
+        if transcript.is_cut_short:
+            outcome.unfinished += _unfinished(transcript, batches, view)
+        elif transcript.death:
+            left = _after_death(transcript, transcript.death, batches, suspects)
+            if left is None:
+                queue.append(batches)
+                continue
+            queue += left
         outcome.tests.update({test.id: test for test in _results(transcript, view)})
-        outcome.shared = merged(outcome.shared, *_shared(transcript))
+        outcome.shared = merged(outcome.shared, *_shared(transcript, view))
         outcome.initialisers = merged(outcome.initialisers, transcript.initialisers)
     return outcome
 
 
 def _after_death(
     transcript: Transcript, death: JvmDied, batches: list[Batch], suspects: set[str]
-) -> list[list[Batch]]:
-    """What is left to run. A culprit is added to the transcript as failed."""
+) -> list[list[Batch]] | None:
+    """What is left to run, or `None` if the run does not count and has to start again, since its
+    later tests may depend on its earlier ones. A culprit is added to the transcript as failed."""
     if not transcript.planned:
         return _after_death_in_discovery(transcript, death, batches, suspects)
-    last = next(reversed(transcript.ended.values()), {})
     # The runner ends itself after a test that it could not stop, or that filled the disk.
-    if not last.get("final"):
+    if not transcript.ended.get(transcript.last_id, {}).get("final"):
         running = transcript.running[-1] if transcript.running else {"id": ""}
-        if running["id"] in suspects and not running.get("class"):
+        if not transcript.has_exited and running["id"] not in suspects:
+            suspects.add(running["id"])
+            return None
+        if not running.get("class"):
             raise death
-        if running["id"] in suspects:
-            transcript.ended[running["id"]] = _blamed(running, death)
-        suspects.add(running["id"])
-    given_up = [name for name, event in transcript.ended.items() if _ends_its_tests(event)]
-
-    def is_left(name: str) -> bool:
-        return name not in transcript.ended and not any(is_within(name, one) for one in given_up)
-
+        transcript.ended[running["id"]] = _blamed(running, death)
+    is_left = _is_left_of(transcript)
     if len(batches) == 1:
-        left = [replace(batches[0], classes=(), ids=tuple(filter(is_left, transcript.planned)))]
-    else:
-        left = [replace(batch, ids=tuple(filter(is_left, batch.ids))) for batch in batches]
-    left = [batch for batch in left if batch.ids]
+        batches = [replace(batches[0], selectors=tuple(transcript.planned))]
+    left = [replace(one, selectors=tuple(filter(is_left, one.selectors))) for one in batches]
+    left = [batch for batch in left if batch.selectors]
     return [left] if left else []
+
+
+def _is_left_of(transcript: Transcript) -> Callable[[str], bool]:
+    given_up = [name for name, event in transcript.ended.items() if _ends_its_tests(event)]
+    return lambda name: (
+        name not in transcript.ended and not any(is_within(name, one) for one in given_up)
+    )
 
 
 def _after_death_in_discovery(
     transcript: Transcript, death: JvmDied, batches: list[Batch], suspects: set[str]
-) -> list[list[Batch]]:
+) -> list[list[Batch]] | None:
     """Discovery runs static initialisers and JUnit 4's parameters. Halving finds the class."""
-    batch = batches[0]
-    name = " ".join(batch.classes)
+    selectors = batches[0].selectors
+    name = " ".join(selectors)
     if name not in suspects:
         suspects.add(name)
-        return [batches]
-    if not batch.classes:
+        return None
+    if all(selector.startswith("[") for selector in selectors):
         raise death
-    if len(batch.classes) > 1 or batch.ids:
-        half = (len(batch.classes) + 1) // 2
-        halves = (replace(batch, classes=batch.classes[:half], ids=()),)
-        return [[part] for part in (replace(batch, classes=batch.classes[half:]), *halves)]
-    described = {"id": f"[class:{name}]", "unit": False, "class": name, "suite": name}
-    transcript.ended[f"[class:{name}]"] = _blamed(described, death)
+    if len(selectors) > 1:
+        half = len(selectors) // 2
+        halves = (selectors[half:], selectors[:half])
+        return [[replace(batches[0], selectors=part)] for part in halves]
+    transcript.ended[f"[class:{name}]"] = _blamed(_described(name), death)
     return []
+
+
+def _described(class_name: str) -> Event:
+    return {"id": f"[class:{class_name}]", "unit": False, "class": class_name, "suite": class_name}
+
+
+def _unfinished(transcript: Transcript, batches: list[Batch], view: ModuleView) -> list[TestResult]:
+    is_left = _is_left_of(transcript)
+    events = [unit for name, unit in transcript.planned.items() if is_left(name)]
+    if not transcript.planned:
+        events = [_described(name) for batch in batches for name in batch.selectors]
+    return [_result({**event, "runs": 1, "skips": 1}, Setup(), view) for event in events]
 
 
 def _blamed(running: Event, death: JvmDied) -> Event:
@@ -124,7 +149,8 @@ def _ends_its_tests(event: Event) -> bool:
 def _results(transcript: Transcript, view: ModuleView) -> Iterator[TestResult]:
     for name, event in transcript.ended.items():
         if event["unit"] or event.get("failed"):
-            yield _result(event, _setup_around(name, transcript), view)
+            result = _result(event, _setup_around(name, transcript), view)
+            yield replace(result, statics=transcript.statics.get(name, StaticUse()))
         elif event.get("aborted"):
             for unit in transcript.planned.values():
                 if is_within(unit["id"], name) and unit["id"] not in transcript.ended:
@@ -148,10 +174,11 @@ def _setup_around(name: str, transcript: Transcript) -> Setup:
     )
 
 
-def _shared(transcript: Transcript) -> Iterator[Hits]:
+def _shared(transcript: Transcript, view: ModuleView) -> Iterator[Hits]:
     yield transcript.initialisers
     for name, setup in transcript.setups.items():
-        if "]/[" not in name or setup.seconds > _SHARED_SETUP_SECONDS:
+        is_costly = "]/[" not in name or setup.seconds > _SHARED_SETUP_SECONDS
+        if is_costly or suite_traits.shares_context(view, setup.hits):
             yield setup.hits
 
 

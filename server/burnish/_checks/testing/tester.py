@@ -1,47 +1,42 @@
-"""Runs the tests that an edit can affect, and keeps the results of the rest."""
+"""The early answer, with coverage: runs the tests that an edit can affect, and keeps the rest."""
 
 import asyncio
-import random
 import secrets
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.history import History
-from burnish._checks.jvms import Jvms
-from burnish._checks.results import TestResult
+from burnish._checks.jvms import Jvms, RunnerKind
+from burnish._checks.results import StaticUse, TestResult
 from burnish._checks.testing import selection
 from burnish._checks.testing.facts import Facts, facts_of
 from burnish._checks.testing.failures import is_ordinary
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.module_view import ModuleView, merged
+from burnish._checks.testing.module_view import ModuleView, merged, views_of
+from burnish._checks.testing.ordering import selectors_of, spliced
 from burnish._checks.testing.run import TestRun
 from burnish._checks.testing.selection import Selection
-from burnish._checks.testing.suite_runs import Outcome, run_batches, unique_id
-from burnish._checks.testing.transcript import Batch, Transcript
+from burnish._checks.testing.suite_runs import Outcome, reporting, run_batches
+from burnish._checks.testing.transcript import Batch
+from burnish._checks.testing.whole_suite import SuiteRun
 from burnish._core.concurrency import gather
 from burnish._core.errors import AnalysisError
-from burnish._core.progress import Progress, Step
-from burnish._core.settings.checks import TestSettings
+from burnish._core.progress import Progress
 
 # A test with its class's set-up, beyond which it waits for a pause in the typing.
 _SLOW_SECONDS = 1.0
-# Less work than this is not worth a second JVM.
-_SPLIT_SECONDS = 2.0
-_UNKNOWN_SUITE_SECONDS = 0.1
-_BUSY_STEPS = 1_000_000
 
 
 class Tester:
-    def __init__(self, settings: TestSettings, jvms: Jvms) -> None:
+    def __init__(self, limits: Batch, jvms: Jvms) -> None:
         self.histories: dict[str, History[ModuleTests]] = {}
         self._facts: History[Facts] = History()
         self._jvms = jvms
-        timeout = settings.timeout
-        self._limits = Batch(seconds=timeout, setup_seconds=3 * timeout, spin_seconds=timeout / 6)
+        self._limits = limits
 
     async def test(self, compilation: Compilation, leave_slow: bool, progress: Progress) -> TestRun:
-        views = _views(compilation)
+        views = views_of(compilation)
         runnable = [view for view in views if view.compiles]
         # A first run needs the facts only at its end, so the worker reads them meanwhile.
         facts = self._jvms.keep(self._facts_of(compilation))
@@ -53,7 +48,7 @@ class Tester:
             try:
                 tests, left = await self._test_module(view, facts, leave_slow, progress)
             except AnalysisError as error:
-                errors.append(f"The tests of {view.module.name} could not run. {error}")
+                errors.append(view.could_not_run(error))
             else:
                 modules.append(tests)
                 postponed.extend(left)
@@ -61,22 +56,35 @@ class Tester:
         await gather(map(test_module, runnable))
         order = [view.module.name for view in runnable]
         modules.sort(key=lambda tests: order.index(tests.view.module.name))
-        uncompiled = tuple(view.module.name for view in views if not view.compiles)
-        known = await asyncio.shield(facts)
-        return TestRun(compilation, known, (*modules,), (*postponed,), uncompiled, (*errors,))
+        return TestRun(
+            compilation,
+            await asyncio.shield(facts),
+            tuple(modules),
+            is_early=True,
+            postponed=tuple(postponed),
+            errors=tuple(errors),
+        )
 
-    async def rerun(
-        self, compilation: Compilation, tests: Iterable[TestResult], seed: int
-    ) -> list[TestResult]:
-        shuffled = sorted(tests, key=lambda test: test.id)
-        random.Random(seed).shuffle(shuffled)
-        results: list[TestResult] = []
-        for view in _views(compilation):
-            # One batch for each, since JUnit orders the tests of a batch itself.
-            own = [test for test in shuffled if test.module == view.module.name]
-            if batches := [replace(self._limits, ids=(unique_id(test),)) for test in own]:
-                results += (await run_batches(self._jvms, view, batches)).tests.values()
-        return results
+    def nearest(self, view: ModuleView) -> ModuleTests | None:
+        return self._history(view).nearest(lambda old: selection.distance(old, view))
+
+    async def settled(self, early: ModuleTests, suite: SuiteRun, progress: Progress) -> ModuleTests:
+        """With the results of the whole suite, and coverage from a run that agrees with them."""
+        tests, view = early, early.view
+        if suite.disputes(tests.tests) and not tests.is_one_run:
+            # Selection has missed something, so nothing that it kept can be trusted.
+            outcome = await self._run(view, Selection(set(view.suites())), early, progress)
+            tests = await self._confirmed(_of_one_run(view, early.facts, outcome), outcome, early)
+        if disputed := suite.disputes(tests.tests):
+            tests = await self._in_own_jvm(tests, disputed)
+        results = suite.laid_over(tests.tests)
+        if results is not None:
+            tests = replace(tests, tests=results)
+        self._history(view).replace(early, tests)
+        return tests
+
+    def _history(self, view: ModuleView) -> History[ModuleTests]:
+        return self.histories.setdefault(view.module.name, History())
 
     async def _facts_of(self, compilation: Compilation) -> Facts:
         restored = [
@@ -89,135 +97,125 @@ class Tester:
     async def _test_module(
         self, view: ModuleView, facts: asyncio.Task[Facts], leave_slow: bool, progress: Progress
     ) -> tuple[ModuleTests, list[TestResult]]:
-        history = self.histories.setdefault(view.module.name, History())
-        old = history.nearest(lambda old: selection.distance(old, view))
+        old = self.nearest(view)
         if old and old.view.compilation is view.compilation and not old.doubted:
             return old, []
-        chosen = selection.select(old, view, await asyncio.shield(facts)) if old else None
         known = old.tests.values() if old else ()
+        chosen = selection.select(old, view, await asyncio.shield(facts)) if old else None
         while True:
-            epoch = old.epoch if old and chosen else secrets.token_hex(8)
-            chosen = chosen or Selection(set(view.suites()))
-            chosen, postponed = _without_slow(chosen, known) if leave_slow else (chosen, [])
-            outcome = await self._run(view, chosen, known, progress)
-            await self._confirm(view, outcome, old, progress)
-            new = _combined(view, await asyncio.shield(facts), chosen, outcome, epoch)
+            wanted = chosen or Selection(set(view.suites()))
+            quick, postponed = _without_slow(wanted, known) if leave_slow else (wanted, [])
+            outcome = await self._run(view, quick, old, progress)
+            if old and chosen:
+                if not postponed and (missing := _missing(old, chosen, outcome)):
+                    chosen = chosen.including(old.dependencies.with_prerequisites(missing))
+                    continue
+                new = _combined(old, view, await asyncio.shield(facts), quick, outcome)
+            else:
+                new = _of_one_run(view, await asyncio.shield(facts), outcome)
+            new = await self._confirmed(new, outcome, old)
             if postponed:
                 return new, postponed
-            candidates = [*outcome.tests.values(), *chosen.kept.values()]
-            if all(new.triggers(candidates, name) for name in chosen.triggered):
-                history.add(new)
+            if all(new.triggers(new.tests.values(), name) for name in wanted.triggered):
+                self._history(view).add(new)
                 return new, []
             # An initialiser has lost its trigger. Another test may run it now, or none.
             chosen = None
 
     async def _run(
-        self, view: ModuleView, chosen: Selection, known: Collection[TestResult], progress: Progress
+        self, view: ModuleView, chosen: Selection, old: ModuleTests | None, progress: Progress
     ) -> Outcome:
-        totals: dict[int, tuple[int, int]] = {}
-
-        async def run_part(index: int, batch: Batch) -> Outcome:
-            def on_unit(transcript: Transcript) -> None:
-                totals[index] = (transcript.units_ended, len(transcript.planned))
-                done, total = map(sum, zip(*totals.values(), strict=True))
-                progress(Step(f"Testing {view.module.name}", done, total))
-
-            return await run_batches(self._jvms, view, [batch], on_unit=on_unit)
-
+        known = old.tests.values() if old else ()
+        if not (selectors := selectors_of(view, chosen.suites, chosen.tests, known)):
+            return Outcome()
         # Heavy tests look like endless loops, so the short limit needs earlier runs to go by.
         passing = [test.seconds for test in known if test.status == "passed"]
         spin = max(self._limits.spin_seconds, 10 * max(passing, default=0))
-        spin = spin if known else self._limits.seconds
-        parts = [replace(part, spin_seconds=spin) for part in self._split(view, chosen, known)]
-        if parts:
-            progress(Step(f"Testing {view.module.name}"))
-        outcomes = await gather(run_part(index, batch) for index, batch in enumerate(parts))
-        tests = {name: test for outcome in outcomes for name, test in outcome.tests.items()}
-        shared = merged(*(outcome.shared for outcome in outcomes))
-        return Outcome(tests, shared, merged(*(outcome.initialisers for outcome in outcomes)))
-
-    def _split(
-        self, view: ModuleView, chosen: Selection, known: Iterable[TestResult]
-    ) -> list[Batch]:
-        """Whole suites are dealt to the runners, the longest first."""
-        seconds = dict.fromkeys(chosen.suites, _UNKNOWN_SUITE_SECONDS)
-        whole = [test for test in known if test.suite in chosen.suites] if chosen.suites else []
-        for test in [*whole, *chosen.tests]:
-            seconds[test.suite] = seconds.get(test.suite, 0) + test.seconds
-        # Each JVM would build Spring's contexts for itself.
-        shares_contexts = any("spring-test" in entry for entry in view.setup.classpath)
-        small = shares_contexts or sum(seconds.values()) < _SPLIT_SECONDS
-        parts: list[list[str]] = [[] for _ in range(1 if small else self._jvms.runners)]
-        loads = [0.0] * len(parts)
-        for suite in sorted(seconds, key=lambda suite: (-seconds[suite], suite)):
-            lightest = loads.index(min(loads))
-            parts[lightest].append(suite)
-            loads[lightest] += seconds[suite]
-        return [
-            replace(
-                self._limits,
-                classes=tuple(sorted(chosen.suites & part)),
-                ids=tuple(unique_id(test) for test in chosen.tests if test.suite in part),
-            )
-            for part in map(set, parts)
-            if part
-        ]
-
-    async def _confirm(
-        self, view: ModuleView, outcome: Outcome, old: ModuleTests | None, progress: Progress
-    ) -> None:
-        """Runs doubtful failures again as the build does: no probes, and no loader of ours."""
-        doubtful = [test for test in outcome.tests.values() if _is_doubtful(test, view, old)]
-        if not doubtful:
-            return
-        progress(Step(f"Confirming {len(doubtful)} failing tests"))
-        batch = replace(self._limits, ids=tuple(map(unique_id, doubtful)))
-        second = (await run_batches(self._jvms, view, [batch], plain=True)).tests
-        for test in doubtful:
-            if test.id not in second or second[test.id].status != "failed":
-                del outcome.tests[test.id]
-        for name, test in second.items():
-            if name not in outcome.tests:
+        batch = replace(
+            self._limits, selectors=selectors, spin_seconds=spin if old else self._limits.seconds
+        )
+        suites = chosen.suites | {test.suite for test in chosen.tests}
+        apart = {test.suite for test in known if test.needs_own_jvm} & suites
+        kind: RunnerKind = "own" if apart else "warm"
+        on_unit = reporting(progress, f"Testing {view.module.name}")
+        outcome = await run_batches(self._jvms, view, [batch], kind, on_unit=on_unit)
+        for name, test in outcome.tests.items():
+            before = old.tests.get(name) if old else None
+            if before and not before.is_measured and test.failures:
+                outcome.tests[name] = before
+            elif test.suite in apart:
                 outcome.tests[name] = replace(test, needs_own_jvm=True)
+        return outcome
+
+    async def _confirmed(
+        self, tests: ModuleTests, outcome: Outcome, old: ModuleTests | None
+    ) -> ModuleTests:
+        """Runs again each failure that our own class loader may have caused."""
+        doubtful = [test for test in outcome.tests.values() if _is_doubtful(test, tests.view, old)]
+        return await self._in_own_jvm(tests, doubtful) if doubtful else tests
+
+    async def _in_own_jvm(self, tests: ModuleTests, some: Collection[TestResult]) -> ModuleTests:
+        """Runs the suites of `some` in a new JVM, whose classpath is the build's."""
+        view, known = tests.view, tests.tests.values()
+        suites = {test.suite for test in some if view.is_suite(test.suite)}
+        needed = tests.dependencies.with_prerequisites(t for t in known if t.suite in suites)
+        kept = {test.id: test for test in known if test.suite not in suites}
+        chosen = Selection(suites, [], kept, tests.shared, tests.initialisers).including(needed)
+        batch = replace(self._limits, selectors=selectors_of(view, suites, chosen.tests, known))
+        if not batch.selectors:
+            return tests
+        outcome = await run_batches(self._jvms, view, [batch], "own")
+        for name, test in outcome.tests.items():
+            before = tests.tests.get(name)
+            if not before or before.needs_own_jvm or not test.ends_like(before):
+                outcome.tests[name] = replace(test, needs_own_jvm=True)
+        combined = _combined(tests, view, tests.facts, chosen, outcome)
+        return replace(combined, is_one_run=tests.is_one_run)
 
 
-def _views(compilation: Compilation) -> list[ModuleView]:
-    modules = compilation.model.modules
-    return [ModuleView(compilation, m, m.tests) for m in modules if m.tests and not m.problem]
-
-
-def _combined(
-    view: ModuleView, facts: Facts, chosen: Selection, outcome: Outcome, epoch: str
-) -> ModuleTests:
-    tests = {**chosen.kept, **outcome.tests}
+def _of_one_run(view: ModuleView, facts: Facts, outcome: Outcome) -> ModuleTests:
+    epoch = secrets.token_hex(8)
     return ModuleTests(
-        view,
-        facts,
-        tests={name: tests[name] for name in sorted(tests)},
-        shared=merged(chosen.shared, outcome.shared),
-        initialisers=merged(chosen.initialisers, outcome.initialisers),
-        epoch=epoch,
+        view, facts, outcome.tests, outcome.shared, outcome.initialisers, epoch, is_one_run=True
     )
 
 
+def _combined(
+    old: ModuleTests, view: ModuleView, facts: Facts, chosen: Selection, outcome: Outcome
+) -> ModuleTests:
+    return ModuleTests(
+        view,
+        facts,
+        tests=spliced(view, old.tests, chosen.kept, outcome.tests, chosen.suites),
+        shared=merged(chosen.shared, outcome.shared),
+        initialisers=merged(chosen.initialisers, outcome.initialisers),
+        epoch=old.epoch,
+    )
+
+
+def _missing(old: ModuleTests, chosen: Selection, outcome: Outcome) -> list[TestResult]:
+    """Kept tests that turn out to share static state with those that ran, or that went."""
+    ran = old.tests.keys() - chosen.kept.keys()
+    observed = dict.fromkeys(ran, StaticUse()) | {t.id: t.statics for t in outcome.tests.values()}
+    return old.dependencies.missing(observed, ran)
+
+
 def _is_doubtful(test: TestResult, view: ModuleView, old: ModuleTests | None) -> bool:
-    if not test.failures:
+    if test.needs_own_jvm or not test.can_be_repeated:
         return False
     before = old.tests.get(test.id) if old else None
-    unproven = old is None or (before is not None and before.needs_own_jvm)
-    if all(failure.exception for failure in test.failures):
-        return unproven or not all(is_ordinary(failure, view) for failure in test.failures)
-    # One that hung or ended the JVM would only do so again, unless our probes made it late.
-    late = all(failure.kind == "time-limit" for failure in test.failures)
-    return unproven and late and test.steps > _BUSY_STEPS
+    is_new = not (before and test.ends_like(before))
+    return is_new and not all(is_ordinary(failure, view) for failure in test.failures)
 
 
 def _without_slow(
-    chosen: Selection, known: Collection[TestResult]
+    chosen: Selection, known: Iterable[TestResult]
 ) -> tuple[Selection, list[TestResult]]:
-    slow = {test.id for test in known if test.seconds + test.setup_seconds > _SLOW_SECONDS}
-    suites = {test.suite for test in known if test.id in slow} & chosen.suites
-    postponed = [test for test in known if test.suite in suites]
-    postponed += [test for test in chosen.tests if test.id in slow]
-    quick = [test for test in chosen.tests if test.id not in slow]
-    return replace(chosen, suites=chosen.suites - suites, tests=quick), postponed
+    """A whole suite waits for one slow test, as its others may depend on that."""
+    running = {test.id for test in chosen.tests}
+    due = [test for test in known if test.suite in chosen.suites or test.id in running]
+    slow = [test for test in due if test.seconds + test.setup_seconds > _SLOW_SECONDS]
+    waiting = {test.suite for test in slow}
+    quick = [test for test in chosen.tests if test.suite not in waiting]
+    postponed = [test for test in due if test.suite in waiting]
+    return replace(chosen, suites=chosen.suites - waiting, tests=quick), postponed

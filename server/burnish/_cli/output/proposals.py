@@ -20,12 +20,8 @@ def print_proposal(proposal: Proposal) -> None:
 
 
 def print_headline(proposal: Proposal) -> None:
-    if not proposal.verified:
-        label = ("not verified", "bold red")
-    elif proposal.evidence.partial:
-        label = ("partly verified", "bold yellow")
-    else:
-        label = ("verified", "bold green")
+    colour = "green" if proposal.verified and not proposal.evidence.partial else "yellow"
+    label = (proposal.label, f"bold {colour if proposal.can_be_accepted else 'red'}")
     after = f", after {' and '.join(proposal.depends_on)}" if proposal.depends_on else ""
     say((proposal.id, "bold cyan"), "  ", (proposal.title, "bold"), " (", label, f"{after})")
 

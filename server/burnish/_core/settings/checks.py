@@ -15,6 +15,8 @@ class PmdSettings(Section):
 class TestSettings(Section):
     timeout: float = Field(default=60, gt=0, le=3600)
     """Seconds that one test may take. A test that spins in a loop gets a sixth of that."""
+    max_wait: float | None = Field(default=None, gt=0)
+    """Seconds to wait for the whole suite. Past them, it is `skipped`. By default no limit."""
 
 
 class SandboxSettings(Section):

@@ -110,7 +110,8 @@ async def _through_the_gate(
         target = draft.target
         claim = Claim("tests", new_tests=names, subjects=(target.path,), lines=target.lines)
         final = await laid_out(draft, candidate)
-        verdict = await judge(draft.context, draft.base, final.snapshot, claim)
+        title = report.title(draft)
+        verdict = await judge(draft.context, draft.base, final.snapshot, claim, title=title)
         if verdict.ok:
             await draft.measure()
             return verdict.proposal(

@@ -119,7 +119,7 @@ class Draft:
     async def must_hold_on(self, alternative: Snapshot) -> None:
         """Tests have to pass on this version too, as the user may accept it first or last."""
         checker = self.context.checker
-        self._alternatives.append(await checker.tests(await checker.compile(alternative)))
+        self._alternatives.append(await checker.early_tests(await checker.compile(alternative)))
         holding = await self._holding_everywhere(self.cases)
         await self.drop([case for case in self.cases if case not in holding])
 
@@ -131,7 +131,7 @@ class Draft:
     async def measure(self) -> None:
         """A mutant that a kept test sends into an endless loop is detected, and no longer a gap."""
         checker = self.context.checker
-        run = await checker.tests(await checker.compile(self.snapshot))
+        run = await checker.early_tests(await checker.compile(self.snapshot))
         self.gaps = (await survey(self.context, run, self.target)).gaps & self.survey.gaps
 
     def _with_free_names(self, cases: Sequence[TestCase]) -> list[TestCase]:
@@ -217,7 +217,7 @@ async def tested(context: Context, snapshot: Snapshot, target: Target) -> TestRu
     is_bare = not any(each.body for each in file.methods) and not file.has_errors
     if is_bare and kind in ("interface_declaration", "annotation_type_declaration"):
         raise NothingToDoError(f"{name} is an interface with no code of its own to test.")
-    run = await context.checker.tests(compilation, progress=context.progress)
+    run = await context.checker.early_tests(compilation, progress=context.progress)
     if run.result.status == "error":
         raise NothingToDoError("The tests could not run.", run.result.reason or "")
     return run

@@ -34,7 +34,7 @@ async def search_for_tests(draft: Draft) -> None:
         return
     context, path, style = draft.context, draft.target.path, draft.host.style
     context.progress(Step("Loop 5, searching for tests"))
-    run = await context.checker.tests(await context.checker.compile(draft.snapshot))
+    run = await context.checker.early_tests(await context.checker.compile(draft.snapshot))
     found = await find_tests(
         context.checker,
         run.compilation,

@@ -82,7 +82,7 @@ class Trial:
         if findings := await self._new_findings(compilation, placed):
             await self._without_culprits(cases, placed, findings, "breaks a PMD rule")
             return
-        run = await checker.tests(compilation, progress=self.context.progress)
+        run = await checker.early_tests(compilation, progress=self.context.progress)
         if broken := self._broken_test(run):
             await self._in_halves(cases, f"makes {broken} fail, which passed without it")
             return

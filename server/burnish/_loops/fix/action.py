@@ -59,18 +59,28 @@ async def propose(
     """One proposal, for as many as can be solved of these findings of one check."""
     context = context.metered()
     solution = await solve(
-        context, snapshot, problems, subjects=subjects, lines=lines, asked_for=asked_for
+        context,
+        snapshot,
+        problems,
+        subjects=subjects,
+        lines=lines,
+        asked_for=asked_for,
+        title=_title,
     )
-    return await outcome_of(context, solution, _title(solution))
+    reverts = solution.verdict and REVERTS in solution.verdict.evidence.shown
+    if reverts and problems[0].check == Check.TESTS:
+        solution.title = lambda solved: f"Revert the change that broke {named_tests(solved)}"
+    return await outcome_of(context, solution)
 
 
-async def outcome_of(context: Context, solution: Solution, title: str) -> Outcome:
+async def outcome_of(context: Context, solution: Solution) -> Outcome:
     verdict = solution.verdict
-    if verdict is None:
+    if verdict is None or solution.title is None:
         return Outcome(reason=solution.reason, model_calls=context.cost.calls)
+    title = solution.title(solution.solved)
     layout = await formatted(context, verdict.base, verdict.candidate)
     if layout.snapshot.digest != verdict.candidate.digest:
-        again = await judge(context, verdict.base, layout.snapshot, verdict.claim)
+        again = await judge(context, verdict.base, layout.snapshot, verdict.claim, title=title)
         if again.ok:
             verdict = again
         else:
@@ -90,7 +100,7 @@ async def nothing_to_do(
     if errors := errors_of(compilation):
         return f"Not every check can run until this error is fixed: {described(errors[0])}."
     place = f"in {file_name(path)}" if line is None else f"at {file_name(path)}:{line}"
-    run = await context.checker.tests(compilation)
+    run = await context.checker.early_tests(compilation)
     return " ".join([f"There is {what} {place}.", *run.result.notes])
 
 
@@ -99,10 +109,7 @@ def named_tests(failures: Sequence[Finding]) -> str:
     return names[0] if len(names) == 1 else counted(len(names), "failing test")
 
 
-def _title(solution: Solution) -> str:
-    solved = solution.solved
-    if solution.verdict is None:
-        return ""
+def _title(solved: Sequence[Finding]) -> str:
     files = listed(dict.fromkeys(file_name(problem.path) for problem in solved))
     if solved[0].check == Check.COMPILE:
         what = "compile error" if solved[0].severity == "error" else "compiler warning"
@@ -111,6 +118,4 @@ def _title(solution: Solution) -> str:
         rules = list(dict.fromkeys(problem.code for problem in solved))
         what = listed(rules) if len(rules) <= 2 else counted(len(solved), "PMD finding")
         return f"Clean up {what} in {files}"
-    if REVERTS in solution.verdict.evidence.shown:
-        return f"Revert the change that broke {named_tests(solved)}"
     return f"Make {named_tests(solved)} pass"

@@ -1,6 +1,6 @@
 """Loops 1 to 3: what can be done mechanically first, then the model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
@@ -33,12 +33,13 @@ async def solve(
     lines: Collection[int] | None = None,
     asked_for: str | None = None,
     on_attempt: OnAttempt | None = None,
+    title: Callable[[Sequence[Finding]], str] | None = None,
 ) -> Solution:
     """Runs the loop of the check that found `problems`. `asked_for` is the file the user named."""
     first = problems[0]
     kind: Kind = "repair" if first.check != Check.PMD and first.severity == "error" else "clean-up"
     claim = Claim(kind, problems, subjects=subjects, lines=lines, intent=intent)
-    solution = Solution(snapshot, claim, reason=_obstacle(context, problems))
+    solution = Solution(snapshot, claim, title, reason=_obstacle(context, problems))
     if solution.reason:
         return solution
     refused = await _mechanically(context, solution)

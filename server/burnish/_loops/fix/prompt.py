@@ -95,7 +95,7 @@ async def _suspected(context: Context, request: Request) -> list[Suspect]:
     if request.findings[0].check != Check.TESTS:
         return []
     compilation = await context.checker.compile(request.snapshot)
-    run = await context.checker.tests(compilation)
+    run = await context.checker.early_tests(compilation)
     return suspects(run, request.findings, context.last_green, request.asked_for)
 
 

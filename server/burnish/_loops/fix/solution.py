@@ -29,6 +29,8 @@ class Solution:
     start: Snapshot
     # What is wanted: every problem is among its `solves`.
     claim: Claim
+    # Of a proposal that solves some problems. With none, the user sees no early proposal.
+    title: Callable[[Sequence[Finding]], str] | None = None
     # For all of the problems or for some.
     verdict: Verdict | None = None
     # Why some are left.
@@ -59,15 +61,17 @@ class Solution:
         that says most about what is left, if anything is."""
         wanted = [*self.solved, *self.left_of(problems)]
         claim = replace(self.claim, solves=wanted, dependencies=candidate.dependencies)
-        verdict = await judge(context, self.start, candidate.snapshot, claim)
+        verdict = await self._judge(context, candidate, claim)
         solved = [problem for problem in wanted if problem not in verdict.unsolved]
         if verdict.unsolved and len(solved) > len(self.solved):
-            part = await judge(
-                context, self.start, candidate.snapshot, replace(claim, solves=solved)
-            )
+            part = await self._judge(context, candidate, replace(claim, solves=solved))
             if not part.ok:
                 return part
             self.verdict = part
         elif verdict.ok:
             self.verdict = verdict
         return verdict
+
+    async def _judge(self, context: Context, candidate: Candidate, claim: Claim) -> Verdict:
+        title = self.title and self.title(claim.solves)
+        return await judge(context, self.start, candidate.snapshot, claim, title=title)

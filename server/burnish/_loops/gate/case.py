@@ -47,6 +47,8 @@ class Case:
     base: Snapshot
     candidate: Snapshot
     claim: Claim
+    # Whether a selection of the tests may stand for the whole suite.
+    is_early: bool = False
     shown: list[str] = field(default_factory=list)
     not_shown: list[str] = field(default_factory=list)
     # The files with syntax errors at the start. What they declare and do is a guess.

@@ -38,6 +38,8 @@ class Verdict:
     unsolved: tuple[Finding, ...] = ()
     rejected_tests: Mapping[str, str] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
+    # The whole suite has not had its say.
+    is_early: bool = False
 
     @property
     def ok(self) -> bool:
@@ -71,7 +73,8 @@ class Verdict:
             id=digest_of(*content)[:_ID_LENGTH],
             title=title,
             kind=self.claim.kind,
-            verified=self.ok,
+            verified=self.ok and not self.is_early,
+            early=self.ok and self.is_early,
             edits=edits,
             encoding=self.base.encoding,
             snapshot=self.base.digest,

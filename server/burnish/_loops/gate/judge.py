@@ -1,6 +1,6 @@
 """The gate's stages in order, the cheap ones first."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from burnish._checks.checker import Compilation, TestRun
 from burnish._core.errors import AnalysisError
@@ -26,29 +26,98 @@ from burnish._loops.gate.measures import measure
 from burnish._loops.gate.new_tests import added_tests, check_new_tests, require_sound
 from burnish._loops.gate.reverts import note_revert
 from burnish._loops.gate.scope import out_of_scope
-from burnish._loops.gate.testing import check_tests
+from burnish._loops.gate.testing import check_tests, may_refuse_early
 from burnish._loops.gate.updated_tests import loosened_tests, note_expectations
 
+_AWAITED = "The whole suite has yet to run. Only the tests that the change seems to affect have."
 
-async def judge(context: Context, base: Snapshot, candidate: Snapshot, claim: Claim) -> Verdict:
-    """Whether `candidate` does what it claims, and no harm, measured against `base`."""
+
+@dataclass(frozen=True)
+class _Examined:
+    evidence: Evidence
+    before: TestRun
+    after: TestRun
+
+
+async def judge(
+    context: Context,
+    base: Snapshot,
+    candidate: Snapshot,
+    claim: Claim,
+    *,
+    title: str | None = None,
+    settle: bool = True,
+) -> Verdict:
+    """Whether `candidate` does what it claims, and no harm, measured against `base`.
+
+    A selection of the tests refuses most candidates, and the rest meet the whole suite. With a
+    `title`, the user may see an early proposal meanwhile. A draft need not `settle`.
+    """
     context.progress(Step("Verifying the change"))
-    case = Case(context, base, candidate, claim)
+    case = Case(context, base, candidate, claim, is_early=True)
     try:
         refuse_for(out_of_scope(case, await _build_files_we_wrote(case)))
-        evidence = Evidence() if claim.kind == "dismissal" else await _examine(case)
+        if claim.kind == "dismissal":
+            return Verdict(base, candidate, claim)
+        start = await context.checker.compile(case.base, context.progress)
+        case.unparsed = unparsed_files(case, start)
+        _check_source(case, start)
+        async with checker_for(context, case.base, case.claim.dependencies) as extended:
+            case = replace(case, context=extended)
+            early = await _examine(context, case, start)
+            verdict = _verdict(case, early)
+            if settle and (early.before.is_early or early.after.is_early):
+                await _preview(context, verdict, title)
+                verdict = await _settled(context, case, start, early)
+                await _preview(context, verdict, title)
+            return verdict
     except RefusedError as refused:
-        return Verdict(
-            base,
-            candidate,
-            claim,
-            refused.reasons,
-            refused.findings,
-            refused.unsolved,
-            refused.rejected_tests,
-        )
-    claim = replace(claim, new_tests=claim.new_tests or tuple(added_tests(case)))
-    return Verdict(base, candidate, claim, evidence=evidence)
+        return _refusal(case, refused)
+
+
+async def _preview(context: Context, verdict: Verdict, title: str | None) -> None:
+    if title and context.preview:
+        await context.preview(verdict.base, verdict.proposal(title, context.cost))
+
+
+async def _settled(context: Context, case: Case, start: Compilation, early: _Examined) -> Verdict:
+    before = early.before
+    after = await case.context.checker.tests(early.after.compilation, context.progress)
+    # A failure is excused only if the whole suite had it before the change.
+    if after.result.status == "failed":
+        before = await context.checker.tests(before.compilation, context.progress)
+    if after.agrees_with(early.after) and before.agrees_with(early.before):
+        return _verdict(case, _Examined(_with_notes_of(after, early), before, after))
+    try:
+        return _verdict(case, await _examine(context, replace(case, is_early=False), start))
+    except RefusedError as refused:
+        return _refusal(case, refused)
+
+
+def _refusal(case: Case, refused: RefusedError) -> Verdict:
+    return Verdict(
+        case.base,
+        case.candidate,
+        case.claim,
+        refused.reasons,
+        refused.findings,
+        refused.unsolved,
+        refused.rejected_tests,
+    )
+
+
+def _with_notes_of(settled: TestRun, early: _Examined) -> Evidence:
+    outdated = {*early.after.result.notes, *settled.result.notes}
+    not_shown = [sentence for sentence in early.evidence.not_shown if sentence not in outdated]
+    return early.evidence.model_copy(update={"not_shown": (*not_shown, *settled.result.notes)})
+
+
+def _verdict(case: Case, examined: _Examined) -> Verdict:
+    claim = replace(case.claim, new_tests=case.claim.new_tests or tuple(added_tests(case)))
+    evidence, run = examined.evidence, examined.after
+    if run.is_early:
+        evidence = evidence.model_copy(update={"not_shown": (_AWAITED, *evidence.not_shown)})
+    return Verdict(case.base, case.candidate, claim, evidence=evidence, is_early=not run.is_settled)
 
 
 async def _build_files_we_wrote(case: Case) -> list[str]:
@@ -62,24 +131,23 @@ async def _build_files_we_wrote(case: Case) -> list[str]:
     return paths
 
 
-async def _examine(case: Case) -> Evidence:
-    context = case.context
-    start = await context.checker.compile(case.base, context.progress)
-    case.unparsed = unparsed_files(case, start)
-    _check_source(case, start)
-    run, pmd = await _baseline(case, start)
-    async with checker_for(context, case.base, case.claim.dependencies) as extended:
-        after = await _check_in_sandbox(replace(case, context=extended), start, run, pmd)
+async def _examine(context: Context, case: Case, start: Compilation) -> _Examined:
+    """`context` has the checker for the start, and `case` the one for the candidate."""
+    case = replace(case, shown=[], not_shown=[])
+    at_start = replace(case, context=context)
+    before, pmd = await _baseline(at_start, start)
+    after, measures = await _check_in_sandbox(case, context, start, before, pmd)
     note_revert(case)
     for dependency in case.claim.dependencies:
         case.shown.append(f"It adds {dependency.coordinates}, which resolves.")
-    return Evidence(
+    evidence = Evidence(
         shown=tuple(case.shown),
         not_shown=tuple(case.not_shown),
-        partial=bool(after.errors),
-        before=await measure(case, start, run, pmd),
-        after=after,
+        partial=bool(measures.errors),
+        before=await measure(at_start, start, before, pmd),
+        after=measures,
     )
+    return _Examined(evidence, before, after)
 
 
 def _check_source(case: Case, start: Compilation) -> None:
@@ -94,18 +162,20 @@ async def _baseline(case: Case, start: Compilation) -> tuple[TestRun, CheckResul
     checker, progress = case.context.checker, case.context.progress
     if not start.ok and case.problems(Check.COMPILE) and case.context.last_compiled:
         start = await checker.compile(case.context.last_compiled, progress)
-    run = await checker.tests(start, progress)
+    run = await (checker.early_tests if case.is_early else checker.tests)(start, progress)
     return run, await checker.pmd(start, list(case.changes), progress)
 
 
 async def _check_in_sandbox(
-    case: Case, start: Compilation, before: TestRun, known: CheckResult
-) -> Measures:
+    case: Case, context: Context, start: Compilation, before: TestRun, known: CheckResult
+) -> tuple[TestRun, Measures]:
     checker, progress = case.context.checker, case.context.progress
     compilation = await checker.compile(case.candidate, progress)
     check_compilation(case, start, compilation)
     refuse_for(deleted_behaviour(case, errors_of(start), before))
-    run = await checker.tests(compilation, progress)
+    run = await (checker.early_tests if case.is_early else checker.tests)(compilation, progress)
+    if run.is_early and not await may_refuse_early(context, before, run):
+        run = await checker.tests(compilation, progress)
     await check_tests(case, before, run)
     await require_deletions_needed(case, run)
     await check_new_tests(case, before, run)
@@ -116,4 +186,4 @@ async def _check_in_sandbox(
     elif case.claim.kind == "update-test":
         note_expectations(case)
         await check_kills(case, before, run)
-    return await measure(case, compilation, run, pmd)
+    return run, await measure(case, compilation, run, pmd)

@@ -20,7 +20,7 @@ async def check_kills(case: Case, before: TestRun, after: TestRun) -> None:
     """A red test kills nothing, so what it used to kill is known only from the last green run."""
     checker, green = case.context.checker, case.context.last_green
     if green:
-        before = await checker.tests(await checker.compile(green))
+        before = await checker.early_tests(await checker.compile(green))
     else:
         case.not_shown.append("With no green run on record, what the old test killed is unknown.")
     names = _tests_affected(case, after)

@@ -61,7 +61,7 @@ async def _require_steady(case: Case, tests: list[TestResult], after: TestRun) -
         if t.class_name in classes and t.status == "passed" and t not in tests
     ]
     for seed in range(RERUNS):
-        results = await checker.rerun(after.compilation, [*old, *tests], seed)
+        results = await checker.rerun(after.compilation, [*old, *tests], seed, _ids(tests))
         failed = [test for test in results if test.status != "passed"]
         own = [test.name for test in failed if test.name in {new.name for new in tests}]
         _reject(dict.fromkeys(own, "fails when it runs again, or in another order"))
@@ -74,7 +74,9 @@ async def _reject_disturbers(
 ) -> None:
     async def all_pass(chosen: list[TestResult]) -> bool:
         for other in range(seed, seed + RERUNS):
-            results = await case.context.checker.rerun(after.compilation, chosen, other)
+            results = await case.context.checker.rerun(
+                after.compilation, chosen, other, _ids(tests)
+            )
             if any(test.status != "passed" for test in results):
                 return False
         return True
@@ -118,6 +120,10 @@ async def _require_red_before(case: Case, tests: list[TestResult]) -> None:
         results = await checker.rerun(compilation, tests, 0)
         _reject({t.name: "passes without the fix too" for t in results if t.status == "passed"})
     case.shown.append("Without the fix, each new test fails.")
+
+
+def _ids(tests: list[TestResult]) -> set[str]:
+    return {test.id for test in tests}
 
 
 def _reached(coverage: Coverage) -> Iterator[tuple[int, int | None]]:

@@ -1,16 +1,20 @@
 """The tests that passed still run and pass, and those that were to be fixed now do."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from burnish._checks.checker import TestRun
 from burnish._checks.results import TestResult
 from burnish._core.findings import Check, Finding
 from burnish._core.wording import counted, listed, shortened
-from burnish._loops.gate.case import Case, RefusedError, refuse_for
+from burnish._loops.context import Context
+from burnish._loops.gate.case import Case, RefusedError
 from burnish._loops.gate.compiling import is_compiled
 from burnish._loops.gate.places import file_name
 
 RERUNS = 3
+# Below this, running the whole suite costs no more than checking the selection.
+_QUICK_SUITE_SECONDS = 3
 
 
 def _short_name(test: TestResult) -> str:
@@ -49,6 +53,28 @@ def lines_run(run: TestRun, path: str, tests: Sequence[TestResult]) -> set[int]:
     return lines | {frame.line for frame in frames if frame.path == path}
 
 
+async def may_refuse_early(context: Context, before: TestRun, early: TestRun) -> bool:
+    """Not if a test that fails anew may only lack something that the selection left out."""
+    known = {test.id: test for test in before.tests}
+    anew = [
+        test
+        for test in early.tests
+        if test.failures and test.id in known and _messages(test) != _messages(known[test.id])
+    ]
+    # The whole suite would wait out an endless loop, which no missing neighbour explains.
+    if not anew or not all(test.can_be_repeated for test in anew):
+        return True
+    if sum(test.seconds for test in before.tests) < _QUICK_SUITE_SECONDS:
+        return False
+    earlier = [known[test.id] for test in anew]
+    again = await context.checker.rerun(before.compilation, earlier, 0)
+    return {t.id: _messages(t) for t in again} == {t.id: _messages(t) for t in earlier}
+
+
+def _messages(test: TestResult) -> list[tuple[str, str]]:
+    return [(failure.exception, failure.message) for failure in test.failures]
+
+
 async def check_tests(case: Case, before: TestRun, after: TestRun) -> None:
     """`before` is of the start or, if that does not compile, of the last snapshot that did."""
     if after.errors:
@@ -71,7 +97,6 @@ async def _require_none_broken(case: Case, before: TestRun, after: TestRun) -> l
         lost = [t for t in passed if t.id not in now or _ran(now[t.id]) < _ran(t)]
     else:
         broken = [test for test in broken if test.status != "skipped"]
-    await _require_undisturbed(case, passed, after)
     flaky = await _flaky(case, broken, before, after)
     broken = [test for test in broken if test not in flaky]
     if broken or lost:
@@ -79,18 +104,6 @@ async def _require_none_broken(case: Case, before: TestRun, after: TestRun) -> l
         reasons += [f"{_short_name(t)} no longer runs in full." for t in lost if not broken]
         raise RefusedError(reasons, failures_of(broken, after))
     return flaky
-
-
-async def _require_undisturbed(case: Case, passed: list[TestResult], after: TestRun) -> None:
-    """A test that now passes only in a JVM of its own may be the victim of new shared state."""
-    together = {test.id for test in passed if not test.needs_own_jvm}
-    apart = [test for test in after.tests if test.needs_own_jvm and test.id in together]
-    if apart:
-        suite = [test for test in after.tests if test.id in together]
-        failing = await _seen(case, after, suite, "failed")
-        refuse_for(
-            f"{_short_name(t)} now fails after other tests." for t in apart if t.id in failing
-        )
 
 
 def _ran(test: TestResult) -> int:
@@ -105,19 +118,34 @@ async def _flaky(
     quick = [t for t in broken if t.failures and not t.failures[0].kind.endswith("-limit")]
     if not quick or len(quick) < len(broken):
         return []
-    lucky = await _seen(case, after, quick, "passed")
-    if len(lucky) < len(quick):
+    # One that fails each time after the tests that it depends on needs no more of the suite.
+    if len(await _seen(case, after, quick, "passed")) < len(quick):
         return []
-    unlucky = await _seen(case, before, [t for t in before.tests if t.id in lucky], "failed")
+    if len(await _seen_in_suite(case, after, quick, "passed")) < len(quick):
+        return []
+    unlucky = await _seen_in_suite(case, before, quick, "failed")
     return [test for test in quick if test.id in unlucky]
 
 
-async def _seen(case: Case, run: TestRun, tests: list[TestResult], status: str) -> set[str]:
-    """The ids of those that end with `status` in any of a few more runs."""
-    found = set()
+async def _seen(case: Case, run: TestRun, tests: list[TestResult], status: str) -> Counter[str]:
+    """How often each ends with `status` in a few more runs, after the tests that it depends on."""
+    found: Counter[str] = Counter()
     for seed in range(RERUNS):
         results = await case.context.checker.rerun(run.compilation, tests, seed)
+        found.update(test.id for test in results if test.status == status)
+    return found
+
+
+async def _seen_in_suite(
+    case: Case, run: TestRun, tests: list[TestResult], status: str
+) -> set[str]:
+    """The ids of those that end with `status` in any of a few more runs of the whole suite."""
+    found: set[str] = set()
+    for _ in range(RERUNS):
+        results = await case.context.checker.rerun_suites(run.compilation, tests)
         found |= {test.id for test in results if test.status == status}
+        if len(found) == len(tests):
+            break
     return found
 
 
@@ -137,7 +165,11 @@ async def _require_fixed(case: Case, after: TestRun) -> None:
         )
     if not tests:
         return
-    unsteady = await _seen(case, after, tests, "failed")
+    failures = await _seen(case, after, tests, "failed")
+    unsteady = {name for name, count in failures.items() if count < RERUNS}
+    # One that never passes by itself may depend on others in a way that we do not see.
+    if dependent := [test for test in tests if failures[test.id] == RERUNS]:
+        unsteady |= await _seen_in_suite(case, after, dependent, "failed")
     if unsteady:
         raise RefusedError(
             f"{_short_name(t)} passes only at times." for t in tests if t.id in unsteady

@@ -131,7 +131,8 @@ async def _final_verdict(work: Work, answer: Version) -> Verdict:
         return Verdict(start, answer.on(start), claim, ("No trusted test runs it.",))
     elif not any(path.endswith(".java") for path in answer.files.keys() - set(answer.sources)):
         answer = await record_behaviour(work, answer)
-    return await judge(work.context, start, answer.on(start), claim)
+    title = _title(work.assignment, answer)
+    return await judge(work.context, start, answer.on(start), claim, title=title)
 
 
 def _without(tests: Mapping[str, str], answer: Version, start: Snapshot) -> Version:

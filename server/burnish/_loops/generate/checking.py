@@ -58,7 +58,7 @@ async def check(work: Work, version: Version, ground: Snapshot) -> Checked:
         raise AnalysisError(f"The code could not be compiled: {compilation.result.reason}")
     if not compilation.ok:
         return _failed(version, None, snapshot, errors_of(compilation), "compile error")
-    run = await checker.tests(compilation)
+    run = await checker.early_tests(compilation)
     if run.result.status == "error":
         raise AnalysisError(f"The tests could not run: {run.result.reason}")
     blamed = [test for test in run.tests if not _is_excused(work, snapshot, test)]
@@ -69,7 +69,7 @@ async def check(work: Work, version: Version, ground: Snapshot) -> Checked:
     # With the dependencies taken as given, the gate need not start JVMs of its own for them.
     built = ground.with_files({p: data for p, data in version.files.items() if is_build_file(p)})
     verdict = await judge(
-        context, built, snapshot, Claim("generate", intent=work.assignment.intent)
+        context, built, snapshot, Claim("generate", intent=work.assignment.intent), settle=False
     )
     said = " ".join(verdict.refusals)
     kind = None if verdict.ok else _REFUSED

@@ -124,4 +124,4 @@ async def _tested(context: Context, snapshot: Snapshot) -> TestRun:
             f"The project does not compile, so nothing could be tested: {described(errors[0])}.",
             "Fix that first.",
         )
-    return await context.checker.tests(compilation, progress=context.progress)
+    return await context.checker.early_tests(compilation, progress=context.progress)

@@ -127,7 +127,7 @@ class _Refinement:
         )
         if outcome.reason:
             self.reasons.append(f"Not fixed: {listed(map(described, problems))}. {outcome.reason}")
-        proposal = next((each for each in outcome.proposals if each.verified), None)
+        proposal = next((each for each in outcome.proposals if each.can_be_accepted), None)
         if proposal:
             proposal = proposal.model_copy(update={"depends_on": tuple(self._repairs)})
             self.proposals.append(proposal)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.findings import Check
-from burnish._core.proposals import Outcome
+from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._llm.endpoint import Endpoint
 from burnish._llm.model import Hooks
@@ -147,13 +147,23 @@ async def _options(call: Call) -> Options:
 
 
 async def _propose(call: Call, verb: str, action: Action) -> dict[str, Any]:
-    """Answers as soon as the proposals are stored. A plain client's review goes on after that."""
+    """Answers once the proposals are settled. A plain client's review goes on after that."""
     target, (root, path) = _target(call)
     client = call.session.client
     use = ModelUse(not target.no_model, target.max_calls, Hooks(confirm=partial(_announce, call)))
+    shown: list[str] = []
+
+    def show(early: Proposal) -> None:
+        shown.append(early.id)
+        call.session.publisher.publish()
+        if not client.has_views:
+            client.tasks.start(review(client, root, [early]))
+        elif len(shown) == 1:
+            client.notify("burnish/earlyProposal", {"id": early.id})
+
     try:
         async with call.progress(f"{verb} {(root.directory / path).name}") as progress:
-            outcome = await root.proposals.act(action, use, progress)
+            outcome = await root.proposals.act(action, use, progress, show)
     except AnalysisError as error:
         outcome = Outcome(reason=str(error))
     call.session.publisher.publish()
@@ -163,7 +173,9 @@ async def _propose(call: Call, verb: str, action: Action) -> dict[str, Any]:
             client.tell(f"{name}:{finding.span.line}: {finding.message}")
         if outcome.reason:
             client.tell(outcome.reason, types.MessageType.Warning)
-        client.tasks.start(review(client, root, outcome.proposals))
+        client.tasks.start(
+            review(client, root, [p for p in outcome.proposals if p.id not in shown])
+        )
     return outcome_json(outcome)
 
 

@@ -39,6 +39,7 @@ def test_command(kit: str, module: Module, classes: Sequence[str]) -> list[str]:
         *_command(kit, module),
         *("--also-make", "-Dmaven.test.failure.ignore=true", "-DtrimStackTrace=false"),
         *([f"-Dtest={chosen}"] if classes else []),
+        f"-Dsurefire.runOrder={(module.tests and module.tests.run_order) or 'alphabetical'}",
         # The modules that it needs have none of those classes.
         *("-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false"),
         "test",

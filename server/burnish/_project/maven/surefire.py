@@ -93,6 +93,7 @@ async def setup_of(
             name: copy.portable(value)
             for name, value in settings.mapping("environmentVariables").items()
         },
+        run_order=_run_order(settings),
         working_directory=copy.path(settings["workingDirectory"].value or "", directory),
         framework=launch.framework,
     )
@@ -118,6 +119,12 @@ def differences(
                 yield f"Surefire is configured with {name}"
         if any("#" in pattern for name in _FILTERS for pattern in settings.values(name)):
             yield "Surefire filters single test methods"
+
+
+def _run_order(settings: Setting) -> str | None:
+    """Of several, Surefire uses the first. The file system's order is its default."""
+    order = (settings["runOrder"].value or "").partition(",")[0].strip().lower()
+    return None if order in ("", "filesystem") else order
 
 
 def _is_on_classpath(dependency: Dependency, settings: Setting) -> bool:

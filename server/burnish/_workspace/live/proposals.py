@@ -42,7 +42,11 @@ class Proposals:
             await self._watcher.close()
 
     async def act(
-        self, action: Action, use: ModelUse | None = None, progress: Progress = no_progress
+        self,
+        action: Action,
+        use: ModelUse | None = None,
+        progress: Progress = no_progress,
+        on_early: Callable[[Proposal], None] = lambda proposal: None,
     ) -> Outcome:
         """Runs an action on what the user sees, unsaved text included."""
         use = use or ModelUse()
@@ -52,9 +56,13 @@ class Proposals:
             if use.hooks.log:
                 use.hooks.log(what, text)
 
+        async def show(proposal: Proposal) -> None:
+            await self.reload()
+            on_early(proposal)
+
         logged = ModelUse(use.allowed, use.max_calls, Hooks(log, use.hooks.confirm))
         workspace = await self._folder.ready()
-        outcome = await workspace.act(action, self._folder.texts.live, logged, progress)
+        outcome = await workspace.act(action, self._folder.texts.live, logged, progress, show)
         await self.reload()
         return outcome
 

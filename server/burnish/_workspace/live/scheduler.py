@@ -1,7 +1,8 @@
 """Decides which check runs on which snapshot, and when.
 
 Three lanes run side by side: compile and PMD on what is typed, tests on what is saved, and
-mutation on the newest test run. An edit cancels the lanes that it makes stale, and no other.
+mutation on the newest test run. Tests answer early, from a selection, and are then settled by the
+whole suite. An edit cancels the lanes that it makes stale, and no other.
 """
 
 import asyncio
@@ -67,6 +68,7 @@ class Scheduler:
         self._last_keystroke = 0.0
         # The newest snapshot whose edited methods have had their turn.
         self._mutated: Snapshot | None = None
+        self._mutation_basis: TestRun | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -118,7 +120,7 @@ class Scheduler:
             self._mutation.forget()
 
     def _want_mutation(self, setup: Setup) -> None:
-        run = self.board.run
+        run = self.board.run and self._mutation_basis
         if run is None or Check.TESTS not in self.board.current:
             return
         if run.compilation.snapshot is not self.board.entries[Check.TESTS].snapshot:
@@ -185,24 +187,35 @@ class Scheduler:
 
     async def _run_tests(self, setup: Setup, tested: Snapshot, leave_slow: bool) -> None:
         compilation = await setup.checker.compile(tested, progress=self._progress)
-        test = partial(setup.checker.tests, compilation, self._progress)
-        run = await test(leave_slow=leave_slow)
+        early = partial(setup.checker.early_tests, compilation, self._progress)
+        run = await early(leave_slow=leave_slow)
         if run.errors:
-            run = await test(leave_slow=leave_slow)  # The runner may only have died.
+            run = await early(leave_slow=leave_slow)  # The runner may only have died.
         self._record_tests(setup, tested, run)
-        if run.postponed:
-            self._progress(Step("Slow tests wait for a pause in typing"))
-            while (left := self._last_keystroke + PAUSE_SECONDS - time.monotonic()) > 0:
-                await asyncio.sleep(left)
-            run = await test()
+        if not run.is_settled:
+            if run.postponed:
+                self._progress(Step("Slow tests wait for a pause in typing"))
+            if leave_slow:
+                await self._pause_in_typing()
+            if run.postponed:
+                self._record_tests(setup, tested, await early())
+            run = await setup.checker.tests(compilation, self._progress)
             self._record_tests(setup, tested, run)
         if compilation.ok and tested is self._texts.saved:
             await asyncio.to_thread(setup.baselines.save, "compiled", tested)
             if run.result.status == "passed":
                 await asyncio.to_thread(setup.baselines.save, "green", tested)
 
+    async def _pause_in_typing(self) -> None:
+        while (left := self._last_keystroke + PAUSE_SECONDS - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+
     def _record_tests(self, setup: Setup, tested: Snapshot, run: TestRun) -> None:
         self.board.run = run
+        basis = self._mutation_basis
+        # Mutants that have begun on the early answer go on, unless the whole suite says otherwise.
+        if not (basis and basis.compilation is run.compilation and basis.agrees_with(run)):
+            self._mutation_basis = run
         self._record(setup, Check.TESTS, tested, run.result)
         self._want_mutation(setup)
 

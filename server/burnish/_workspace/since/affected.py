@@ -19,6 +19,9 @@ def affected_tests(before: TestRun, after: TestRun) -> set[str]:
     for old in before.modules:
         new = later.get(old.view.module.name)
         affected.update(_affected_in(old, new) if new else old.tests)
+        # What those fill a cache with is tested by the tests that read it.
+        own = [test for test in old.tests.values() if test.id in affected]
+        affected.update(test.id for test in old.dependencies.with_prerequisites(own))
     return affected
 
 

@@ -48,9 +48,9 @@ class MergeBase:
 
     async def tested(self) -> Tested:
         """Raises `AnalysisError` if its tests cannot run."""
-        run = await self.checker.tests(self.compilation, progress=self.progress)
-        if run.errors:
-            raise AnalysisError(" ".join(run.errors))
+        run = await self.checker.check_tests(self.compilation, self.progress, for_mutation=True)
+        if run.errors or run.unfinished:
+            raise AnalysisError(" ".join(run.errors) or "Its tests outlasted `tests.max_wait`.")
         return Tested(self.checker, run)
 
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import burnish.boot.Probes;
+import burnish.boot.StaticAccesses;
 import burnish.common.ProbePlan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,10 +116,13 @@ class InstrumenterTest {
   private void load(String members, boolean allProbes) throws Exception {
     Loader loader = new Loader();
     loader.define(classFile(Probes.OutOfSteps.class));
+    loader.define(classFile(StaticAccesses.class));
     probes = loader.define(classFile(Probes.class));
     Instrumenter instrumenter =
         new Instrumenter(
-            new SampleProject(folder, members).classBytes(SampleProject.SUBJECT), allProbes);
+            new SampleProject(folder, members).classBytes(SampleProject.SUBJECT),
+            allProbes,
+            new StaticProbes(name -> false));
     subject = loader.define(instrumenter.instrument(FIRST));
     probes.getMethod("use", int.class).invoke(null, FIRST + instrumenter.probeCount());
   }

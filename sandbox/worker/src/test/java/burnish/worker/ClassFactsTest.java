@@ -100,20 +100,6 @@ class ClassFactsTest {
     assertEquals(blocks, method(members).get("effects").toString());
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiterString = "=>",
-      textBlock =
-          """
-      static int n; void f() { n++; }                           => true
-      static java.util.Set<String> s; void f() { s.add(""); }   => true
-      static java.util.Set<String> s; void f() { s.size(); }    => false
-      void f(java.util.Set<String> s) { s.add(""); }            => false
-      """)
-  void aMethodIsStatefulIfItStoresThroughAStaticField(String members, boolean stateful) {
-    assertEquals(stateful, method(members).get("stateful").getAsBoolean());
-  }
-
   @Test
   void aMethodReferenceCountsAsACall() {
     JsonObject method = method("static void g() {} void f() { Runnable r = Sample::g; r.run(); }");

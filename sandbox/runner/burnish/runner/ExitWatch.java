@@ -1,0 +1,32 @@
+package burnish.runner;
+
+import burnish.common.Json;
+import com.google.gson.JsonObject;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** Tells the client when the code under test ends the JVM. Any other death is not its doing. */
+final class ExitWatch {
+  private ExitWatch() {}
+
+  static JsonObject event() {
+    return Json.object("type", "exit");
+  }
+
+  static void install(Consumer<JsonObject> emit) {
+    Runnable hook =
+        () -> {
+          // A signal runs the hooks too, but does not come through Runtime.exit.
+          if (Thread.getAllStackTraces().values().stream()
+              .flatMap(Arrays::stream)
+              .anyMatch(ExitWatch::isExit)) {
+            emit.accept(event());
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook, "burnish-exit"));
+  }
+
+  private static boolean isExit(StackTraceElement frame) {
+    return "java.lang.Runtime".equals(frame.getClassName()) && "exit".equals(frame.getMethodName());
+  }
+}

@@ -1,0 +1,76 @@
+"""Joins the early answer with the whole suite's, which has the last word."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from burnish._checks.compiling.compilation import Compilation
+from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.module_view import ModuleView, views_of
+from burnish._checks.testing.run import TestRun
+from burnish._checks.testing.tester import Tester
+from burnish._checks.testing.whole_suite import SuiteRun, WholeSuites
+from burnish._core.concurrency import gather
+from burnish._core.errors import AnalysisError
+from burnish._core.progress import Progress
+
+
+def is_known(suites: WholeSuites, compilation: Compilation) -> bool:
+    return all(suites.known(view) for view in views_of(compilation) if view.compiles)
+
+
+async def whole_suites(
+    suites: WholeSuites, compilation: Compilation, deadline: float | None, progress: Progress
+) -> tuple[list[SuiteRun], list[str]]:
+    """Of each module that compiles, and why the others could not run."""
+    errors: list[str] = []
+
+    async def result(view: ModuleView) -> SuiteRun | None:
+        try:
+            return await suites.result(view, deadline, progress)
+        except AnalysisError as error:
+            errors.append(view.could_not_run(error))
+            return None
+
+    runs = await gather(result(view) for view in views_of(compilation) if view.compiles)
+    return [run for run in runs if run], errors
+
+
+def without_coverage(
+    compilation: Compilation, suites: Sequence[SuiteRun], errors: Sequence[str]
+) -> TestRun:
+    return TestRun(
+        compilation,
+        facts={},
+        modules=(),
+        unmeasured=tuple(suite.tests[name] for suite in suites for name in sorted(suite.tests)),
+        unfinished=tuple(test for suite in suites for test in suite.unfinished),
+        errors=tuple(errors),
+    )
+
+
+async def with_coverage(
+    tester: Tester,
+    early: TestRun,
+    suites: Sequence[SuiteRun],
+    errors: Sequence[str],
+    progress: Progress,
+) -> TestRun:
+    by_module = {suite.view.module.name: suite for suite in suites}
+    problems = [*early.errors, *errors]
+
+    async def settled(tests: ModuleTests) -> ModuleTests | None:
+        suite = by_module.get(tests.view.module.name)
+        try:
+            return await tester.settled(tests, suite, progress) if suite else None
+        except AnalysisError as error:
+            problems.append(tests.view.could_not_run(error))
+            return None
+
+    modules = await gather(map(settled, early.modules))
+    return replace(
+        early,
+        is_early=False,
+        modules=tuple(module for module in modules if module),
+        unfinished=tuple(test for suite in suites for test in suite.unfinished),
+        errors=tuple(dict.fromkeys(problems)),
+    )

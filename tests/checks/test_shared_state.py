@@ -1,0 +1,189 @@
+"""Tests and mutants are judged with the tests that they depend on, and with no needless ones."""
+
+import asyncio
+import contextlib
+
+import psutil
+import pytest
+
+from tests.support.projects import edited
+
+BASE = "src/main/java/Base.java"
+BASE_CODE = "class Base { static int rate() { return 7; } }"
+LOAD = "class Load { static int rate() { return Base.rate() * 2; } }"
+CACHES = {
+    "field": "static Integer v; static int get() { if (v == null) v = Load.rate(); return v; }",
+    "map": """static final java.util.Map<Integer, Integer> ALL = new java.util.HashMap<>();
+      static int get() { return ALL.computeIfAbsent(1, key -> Load.rate()); }""",
+    "object": """static final Config ONE = new Config(); int v;
+      static int get() { if (ONE.v == 0) ONE.v = Load.rate(); return ONE.v; }""",
+    "holder": """static class Holder { static final int V = Load.rate(); }
+      static int get() { return Holder.V; }""",
+    "thread": """static final ThreadLocal<Integer> OWN = ThreadLocal.withInitial(Load::rate);
+      static int get() { return OWN.get(); }""",
+    "property": """static int get() {
+      if (Integer.getInteger("rate") == null) System.setProperty("rate", "" + Load.rate());
+      return Integer.getInteger("rate"); }""",
+}
+TALLY = """class Tally { int n;
+  void add() { n++; }
+  int fee(int cents) { return cents * 2; }
+}"""
+ADDS = "void a() { tally.add(); }"
+COUNTS = "void b() { tally.fee(10); assertEquals(1, tally.n); }"
+IN_ORDER = "@TestMethodOrder(MethodOrderer.MethodName.class)"
+STEPS = {
+    "order": {
+        "StepsTest": f"""{IN_ORDER} class StepsTest {{
+          static Tally tally = new Tally(); @Test {ADDS} @Test {COUNTS} }}"""
+    },
+    "instance": {
+        "StepsTest": f"""@TestInstance(TestInstance.Lifecycle.PER_CLASS) class StepsTest {{
+          Tally tally = new Tally(); @Test {ADDS} @Test {COUNTS} }}"""
+    },
+    "classes": {
+        "ATest": f"class ATest {{ static Tally tally = new Tally(); @Test {ADDS} }}",
+        "BTest": f"class BTest {{ static Tally tally = ATest.tally; @Test {COUNTS} }}",
+    },
+}
+
+
+def verdicts(mutation, class_name):
+    own = (result for result in mutation.results if result.mutant.class_name == class_name)
+    return {result.mutant.change: result.verdict for result in own}
+
+
+@pytest.fixture(params=CACHES)
+def cached(request, sources):
+    return sources(
+        Base=BASE_CODE,
+        Load=LOAD,
+        Config=f"class Config {{ {CACHES[request.param]} }}",
+        FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
+        ReadsTest="class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }",
+    )
+
+
+async def test_what_runs_once_is_tested_by_all_that_use_its_result(checker, tested, cached):
+    mutation = await checker.mutation(await tested(cached))
+    assert set(verdicts(mutation, "Load").values()) == {"killed"}
+    early = await tested(edited(cached, BASE, "7", "8"))
+    assert [test.method for test in early.tests if test.failures] == ["reads"]
+
+
+async def test_a_cache_that_gets_the_same_value_runs_no_reader(tested, sources):
+    start = sources(
+        Base=BASE_CODE,
+        Load=LOAD,
+        Config=f"class Config {{ {CACHES['map']} }}",
+        FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
+        ReadsTest="class ReadsTest { @Test void reads() { Config.get(); } }",
+    )
+    before = await tested(start)
+    after = await tested(edited(start, BASE, "return 7", "return Math.abs(7)"))
+    again = [now.method for was, now in zip(before.tests, after.tests, strict=True) if was != now]
+    assert again == ["fills"]
+
+
+async def test_a_new_reader_of_a_cache_kills_a_known_survivor(checker, tested, sources):
+    start = sources(
+        Base=BASE_CODE,
+        Load=LOAD,
+        Config=f"class Config {{ {CACHES['field']} }}",
+        FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
+    )
+    reads = "class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }"
+    for snapshot, verdict in [(start, "survived"), (sources(start, ReadsTest=reads), "killed")]:
+        mutation = await checker.mutation(await tested(snapshot))
+        assert set(verdicts(mutation, "Load").values()) == {verdict}
+
+
+@pytest.mark.parametrize("tie", STEPS)
+async def test_a_mutant_runs_with_the_tests_that_its_own_depend_on(checker, tested, sources, tie):
+    run = await tested(sources(Tally=TALLY, **STEPS[tie]))
+    assert verdicts(await checker.mutation(run), "Tally") == {
+        "`++` becomes `--`": "killed",
+        "`*` becomes `/`": "survived",
+        "it returns `0` instead of `cents * 2`": "survived",
+    }
+    counts = [test for test in run.tests if test.method == "b"]
+    for seed in range(2):
+        again = await checker.rerun(run.compilation, counts, seed)
+        assert [(test.method, test.status) for test in again] == [("b", "passed")]
+
+
+async def test_a_test_that_fails_without_the_mutant_too_kills_nothing(checker, tested, sources):
+    file = 'new java.io.File("/tmp/made")'
+    run = await tested(
+        sources(
+            Fee="class Fee { static int of(int cents) { return cents; } }",
+            ATest=f"class ATest {{ @Test void a() {{ {file}.mkdir(); }} }}",
+            BTest=f"class BTest {{ @Test void b() {{ Fee.of(1); assertTrue({file}.delete()); }} }}",
+        )
+    )
+    assert set(verdicts(await checker.mutation(run), "Fee").values()) == {"survived"}
+
+
+async def test_state_that_only_the_mutant_leaves_behind_is_noticed(checker, tested, sources):
+    lock = """class Lock { static boolean held;
+      static void use() { held = true; release(); }
+      static void release() { held = false; }
+    }"""
+    run = await tested(
+        sources(
+            Lock=lock,
+            ATest="class ATest { @Test void uses() { Lock.use(); } }",
+            BTest="class BTest { @Test void isFree() { assertFalse(Lock.held); } }",
+        )
+    )
+    assert set(verdicts(await checker.mutation(run), "Lock").values()) == {"killed"}
+
+
+async def test_a_jvm_that_is_killed_from_outside_gives_no_verdict(checker, tested, sources):
+    # A runner that waits for its child is in the middle of the test.
+    waits = """class LogTest { @Test void logs() throws Exception {
+      Log.line();
+      new ProcessBuilder("sleep", "0.6543").start().waitFor();
+    } }"""
+    log = "class Log { static void line() { System.out.println(); } }"
+    run = await tested(sources(Log=log, LogTest=waits))
+    if checker.engine.name != "bubblewrap":
+        pytest.skip("A container's processes are not our children.")
+    disturbed = asyncio.create_task(checker.mutation(run))
+    while not disturbed.done():
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                if child.cmdline() == ["sleep", "0.6543"]:
+                    child.parent().kill()
+        await asyncio.wait([disturbed], timeout=0.02)
+    result = disturbed.result().result
+    assert (result.status, result.counts["pending"], result.counts["timed_out"]) == ("error", 1, 0)
+    assert set(verdicts(await checker.mutation(run), "Log").values()) == {"survived"}
+
+
+@pytest.mark.parametrize(
+    ("type_name", "value", "mutators"),
+    [
+        ("boolean", "true", {"BooleanFalseReturnValsMutator"}),
+        ("Boolean", "false", {"BooleanTrueReturnValsMutator"}),
+        ("long", "0", set()),
+        ("Integer", "0", set()),
+        ("String", '""', set()),
+        ("Object", "null", set()),
+        ("java.util.Optional<String>", "java.util.Optional.empty()", set()),
+        ("int", "1", {"PrimitiveReturnsMutator"}),
+        ("int", "given > 0 ? given : 0", {"PrimitiveReturnsMutator"}),
+    ],
+)
+async def test_a_mutant_that_returns_the_same_constant_is_none(
+    checker, tested, sources, type_name, value, mutators
+):
+    code = f"""class A {{ int n; {type_name} f(int given) {{
+      try {{
+        return {value};
+      }} finally {{
+        n = 1;
+      }}
+    }} }}"""
+    results = (await checker.mutation(await tested(sources(A=code)))).results
+    assert {r.mutant.mutator for r in results if "Return" in r.mutant.mutator} == mutators
