@@ -15,7 +15,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
-from burnish._workspace.workspace import Workspace
+from burnish._service.workspace import Workspace
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.agreement.comparison import compare, pom_for, states_of

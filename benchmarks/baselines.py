@@ -14,8 +14,8 @@ from xml.etree import ElementTree
 
 from subject import Subject, with_statement
 
+from burnish._build.describe import describe
 from burnish._checks.launches import is_jar
-from burnish._project.describe import describe
 from tests.support.maven import read_pit_report
 from tests.support.projects import snapshot_of
 

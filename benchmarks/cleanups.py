@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import solutions
 from tree_sitter import Node
 
+from burnish._actions.context import Context
 from burnish._evaluation.datasets import SOLUTION_PATH, Task
-from burnish._java.source import parse, walk
-from burnish._loops.context import Context
-from burnish._loops.gate.claim import Claim
-from burnish._loops.gate.judge import judge
+from burnish._syntax.source import parse, walk
+from burnish._verify.claim import Claim
+from burnish._verify.judge import judge
 
 TARGET_REFUSED = 0.9
 _BY_WITNESS = "must not change behaviour"

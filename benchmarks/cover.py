@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 import solutions
 
+from burnish._actions.context import Context
+from burnish._actions.cover.action import cover
 from burnish._evaluation.datasets import SOLUTION_PATH, Task
-from burnish._loops.context import Context
-from burnish._loops.cover.action import cover
 
 TARGET_SCORE = 0.9
 TARGET_SECONDS = 10

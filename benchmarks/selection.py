@@ -14,10 +14,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field, PositiveInt, model_validator
 
-from burnish._core.errors import UsageError
-from burnish._evaluation import estimates
-from burnish._evaluation.records import read_records
-from burnish._loops.generate.selectors import (
+from burnish._actions.generate.selectors import (
     SELECTORS,
     PassMatrix,
     Selector,
@@ -25,6 +22,9 @@ from burnish._loops.generate.selectors import (
     first_choices,
     scaled_b4,
 )
+from burnish._core.errors import UsageError
+from burnish._evaluation import estimates
+from burnish._evaluation.records import read_records
 
 # The values from which cross-validation picks a selector's two parameters.
 BETAS = (1e2, 1e3, 1e4, 1e5, 1e6)

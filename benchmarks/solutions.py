@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from burnish._actions.context import Context
 from burnish._checks.checker import Checker
 from burnish._checks.standalone import standalone_checker
 from burnish._core.errors import BurnishError
@@ -15,7 +16,6 @@ from burnish._core.settings.checks import TestSettings
 from burnish._core.settings.loading import load_settings
 from burnish._core.snapshot import Snapshot
 from burnish._evaluation.datasets import SOLUTION_PATH, Task, read_tasks
-from burnish._loops.context import Context
 
 Result = TypeVar("Result")
 

@@ -9,6 +9,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from burnish._actions.generate.request import Strategy
 from burnish._cli.evaluate import print_table
 from burnish._cli.output.progress import showing_progress
 from burnish._core.errors import BurnishError
@@ -19,7 +20,6 @@ from burnish._evaluation.datasets import read_tasks
 from burnish._evaluation.recipes import make_recipe
 from burnish._evaluation.running import Evaluation, Executor, in_order
 from burnish._evaluation.store import ResultStore
-from burnish._loops.generate.request import Strategy
 
 
 async def experiment(arguments: argparse.Namespace) -> int:

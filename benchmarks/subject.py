@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from burnish._core.folders import cache_folder, project_key
-from burnish._java.source import Member, parse
+from burnish._syntax.source import Member, parse
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.lsp import Editor

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from burnish._build.describe import describe
+from burnish._build.model import BuildModel
 from burnish._checks.checker import Checker
 from burnish._core.errors import AnalysisError
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Snapshot
-from burnish._project.describe import describe
-from burnish._project.model import BuildModel
 from burnish._sandbox.engines import choose_engine
 from tests.support.projects import pom, snapshot_of, write_project
 from tests.support.quick import Quick

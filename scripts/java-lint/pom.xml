@@ -15,7 +15,7 @@
     <!-- For the scripts. The product compiles the extension for release 8. -->
     <maven.compiler.release>11</maven.compiler.release>
     <checkout>${project.basedir}/../..</checkout>
-    <extension>server/burnish/_project/maven/extension</extension>
+    <extension>server/burnish/_build/maven/extension</extension>
   </properties>
 
   <dependencies>

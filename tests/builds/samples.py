@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from burnish._project.describe import describe
+from burnish._build.describe import describe
 from tests.support.projects import read_project, snapshot_of, write_project
 
 needs_gradle = pytest.mark.skipif(not shutil.which("gradle"), reason="Gradle is not on the PATH")

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import pytest
 
+from burnish._build import kits
+from burnish._build.artifacts import fetch_jars
+from burnish._build.cache import cache_entry, load_model, store_model
+from burnish._build.coordinates import Coordinates
+from burnish._build.maven import launch
+from burnish._build.model import Jdk
+from burnish._build.standalone import standalone_model
 from burnish._core.folders import cache_folder
 from burnish._core.progress import no_progress
 from burnish._core.seals import is_intact, write_sealed
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Snapshot
-from burnish._project import kits
-from burnish._project.artifacts import fetch_jars
-from burnish._project.cache import cache_entry, load_model, store_model
-from burnish._project.coordinates import Coordinates
-from burnish._project.maven import launch
-from burnish._project.model import Jdk
-from burnish._project.standalone import standalone_model
 from burnish._sandbox.bubblewrap import Bubblewrap
 from burnish._sandbox.interface import Needs
 from tests.support.projects import write_project

@@ -1,12 +1,12 @@
 import pytest
 
+from burnish._build.coordinates import Coordinates
+from burnish._build.dependencies import add_dependency
+from burnish._build.gradle.editing import script_with
+from burnish._build.maven.editing import pom_with
+from burnish._build.standalone import standalone_model, standalone_pom
 from burnish._core.errors import AnalysisError
 from burnish._core.text import SourceText
-from burnish._project.coordinates import Coordinates
-from burnish._project.dependencies import add_dependency
-from burnish._project.gradle.editing import script_with
-from burnish._project.maven.editing import pom_with
-from burnish._project.standalone import standalone_model, standalone_pom
 from tests.builds.samples import describe_files, jar_names, write
 
 JAR = Coordinates("g", "a", "1")

@@ -2,13 +2,13 @@
 
 import pytest
 
-from burnish._checks.own_build.compare import compare
-from burnish._project.frameworks import (
+from burnish._build.frameworks import (
     JUPITER_ENGINE,
     TESTNG_ENGINE,
     VINTAGE_ENGINE,
     surefire_engines,
 )
+from burnish._checks.own_build.compare import compare
 from tests.builds.samples import run_tests, statuses
 from tests.support.projects import JUNIT4, JUPITER, pom
 

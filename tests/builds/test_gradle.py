@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from burnish._project.dependencies import add_dependency
-from burnish._project.describe import is_build_input
-from burnish._project.errors import BuildFileError
+from burnish._build.dependencies import add_dependency
+from burnish._build.describe import is_build_input
+from burnish._build.errors import BuildFileError
 from tests.builds.samples import (
     describe_files,
     jar_names,

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
+from burnish._build.artifacts import fetch_jars
+from burnish._build.coordinates import Coordinates
+from burnish._build.describe import is_build_input
 from burnish._checks.checker import Checker
 from burnish._core.errors import AnalysisError
-from burnish._project.artifacts import fetch_jars
-from burnish._project.coordinates import Coordinates
-from burnish._project.describe import is_build_input
 from tests.builds.samples import describe_files, jar_names, run_tests, statuses
 from tests.support.projects import snapshot_of
 

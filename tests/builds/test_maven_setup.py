@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from burnish._build import processes
+from burnish._build.artifacts import fetch_jars
+from burnish._build.coordinates import Coordinates
+from burnish._build.describe import describe, is_build_input
+from burnish._build.errors import BuildFileError
+from burnish._build.standalone import standalone_model, standalone_pom
 from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder
-from burnish._project import processes
-from burnish._project.artifacts import fetch_jars
-from burnish._project.coordinates import Coordinates
-from burnish._project.describe import describe, is_build_input
-from burnish._project.errors import BuildFileError
-from burnish._project.standalone import standalone_model, standalone_pom
 from tests.builds.samples import describe_files, jar_names, module_named, sample, write
 
 POM = standalone_pom()

@@ -4,12 +4,12 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from burnish._build.maven.analysers import pmd_setup
+from burnish._build.maven.report import Dependency, ModuleReport
+from burnish._build.maven.surefire import setup_of
+from burnish._build.model import ROOT
+from burnish._build.private_copy import PrivateCopy
 from burnish._core.progress import no_progress
-from burnish._project.maven.analysers import pmd_setup
-from burnish._project.maven.report import Dependency, ModuleReport
-from burnish._project.maven.surefire import setup_of
-from burnish._project.model import ROOT
-from burnish._project.private_copy import PrivateCopy
 
 JUNIT = Dependency(name="junit:junit", version="4.13.2", scope="test", file="/junit.jar")
 

@@ -1,7 +1,7 @@
 import pytest
 
+from burnish._build.patterns import below, matches
 from burnish._core.errors import AnalysisError
-from burnish._project.patterns import below, matches
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from burnish._project import guard, processes
+from burnish._build import guard, processes
 
 # As Gradle does, it starts a daemon that leaves its session. With an argument, it ignores SIGTERM.
 TOOL = """
@@ -23,7 +23,7 @@ time.sleep(600)
 """
 OWNER = """
 import asyncio, pathlib, sys
-from burnish._project.processes import run
+from burnish._build.processes import run
 asyncio.run(run(sys.argv[1:], pathlib.Path(), "", lambda line: print(line, flush=True)))
 """
 

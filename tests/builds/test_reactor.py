@@ -2,9 +2,9 @@
 
 import pytest
 
+from burnish._build.describe import is_build_input
 from burnish._checks.checker import Checker
 from burnish._checks.own_build.compare import compare
-from burnish._project.describe import is_build_input
 from tests.builds.samples import describe_files, module_named, run_tests, sample, statuses
 from tests.support.maven import maven_totals
 from tests.support.projects import edited, read_project, snapshot_of, write_project

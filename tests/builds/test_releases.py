@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._project.jdks import installed_jdks
+from burnish._build.jdks import installed_jdks
 from tests.builds.samples import run_tests, statuses
 from tests.support.projects import JUNIT4, pom
 

@@ -9,8 +9,8 @@ from burnish._cli.main import app
 from burnish._core.settings.layers import MAX_SETTINGS_BYTES
 from burnish._core.settings.loading import VARIABLES
 from burnish._core.settings.schema import Settings
-from burnish._workspace import scanning
-from burnish._workspace.store import MAX_PENDING
+from burnish._service import scanning
+from burnish._service.store import MAX_PENDING
 from scripts.reference import DOCS, current_pages
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]

@@ -6,7 +6,7 @@ from burnish._cli.output.sarif import sarif
 from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
-from burnish._workspace.report import Report
+from burnish._service.report import Report
 
 FINDING = Finding(
     check=Check.PMD,

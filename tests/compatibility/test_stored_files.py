@@ -10,7 +10,7 @@ import pytest
 
 from burnish._core.dismissals import DISMISSALS_FILE, read_dismissals
 from burnish._core.settings.loading import VARIABLES, load_settings
-from burnish._workspace.workspace import Workspace
+from burnish._service.workspace import Workspace
 from tests.support.cli import burnish
 from tests.support.model import ScriptedModel, Status
 

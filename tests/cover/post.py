@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
+from burnish._actions.context import Context
 from burnish._core.settings.loops import LoopSettings
-from burnish._loops.context import Context
 from tests.support.model import fenced
 from tests.support.projects import pom
 
@@ -92,7 +92,9 @@ class Post:
         return self.snapshot.with_texts({path: FILES[path].replace(old, new)})
 
     def context(self, model=None, **loops):
-        return Context(self.project.root, self.project.checker, model, LoopSettings(**loops))
+        return Context(
+            self.project.root, self.project.checker, model, settings=LoopSettings(**loops)
+        )
 
     async def failures(self, snapshot):
         checker = self.project.checker

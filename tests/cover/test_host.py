@@ -1,9 +1,9 @@
 import pytest
 
+from burnish._actions.cover.host import find_host
+from burnish._actions.cover.target import NothingToDoError
+from burnish._build.model import Module, SourceSet, TestSetup
 from burnish._core.snapshot import Snapshot
-from burnish._loops.cover.host import find_host
-from burnish._loops.cover.target import NothingToDoError
-from burnish._project.model import Module, SourceSet, TestSetup
 
 CART = "src/main/java/shop/Cart.java"
 TESTS = "src/test/java/shop"

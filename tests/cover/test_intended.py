@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from burnish._java.testing.additions import merge_added_tests
-from burnish._loops.cover.action import cover
-from burnish._loops.cover.draft import open_draft
-from burnish._loops.cover.intended import write_intended_tests
-from burnish._loops.cover.target import Target
-from burnish._loops.gate.again import verify_again
+from burnish._actions.cover.action import cover
+from burnish._actions.cover.draft import open_draft
+from burnish._actions.cover.intended import write_intended_tests
+from burnish._actions.cover.target import Target
+from burnish._syntax.testing.additions import merge_added_tests
+from burnish._verify.again import verify_again
 from tests.cover.post import (
     FEES,
     FEES_TEST,

@@ -2,10 +2,10 @@
 
 import pytest
 
+from burnish._actions.cover.action import cover
+from burnish._actions.cover.dismiss import dismiss
 from burnish._core.dismissals import DISMISSALS_FILE
 from burnish._core.errors import UsageError
-from burnish._loops.cover.action import cover
-from burnish._loops.cover.dismiss import dismiss
 from tests.cover.post import (
     FEES,
     FEES_TEST,

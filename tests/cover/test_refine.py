@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from burnish._actions.refine.action import refine
 from burnish._llm.templates import estimate_tokens
-from burnish._loops.refine.action import refine
 from tests.cover.post import FEES, FEES_TEST, MAIN, accepted, names, reply, text_after
 from tests.support.model import ScriptedModel, edits
 

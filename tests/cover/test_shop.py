@@ -1,7 +1,7 @@
 """`cover` with no model on the example, with `mvn pitest` as the judge."""
 
-from burnish._loops.context import Context
-from burnish._loops.cover.action import cover
+from burnish._actions.context import Context
+from burnish._actions.cover.action import cover
 from tests.cover.post import accepted
 from tests.support.maven import detected_share, pit_verdicts
 from tests.support.projects import EXAMPLE, read_project, write_project

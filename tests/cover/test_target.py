@@ -1,12 +1,12 @@
 import pytest
 
+from burnish._actions.cover.target import is_heading, member_target
+from burnish._actions.refine.portions import portions
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
-from burnish._java.source import parse
-from burnish._loops.cover.target import is_heading, member_target
-from burnish._loops.refine.portions import portions
+from burnish._syntax.source import parse
 
 PATH = "src/Cart.java"
 CART = """\

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from burnish._actions.generate.request import Strategy
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import Loop, LoopSettings
@@ -12,7 +13,6 @@ from burnish._evaluation.bench import open_bench
 from burnish._evaluation.datasets import Task, read_tasks
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.scoring import hidden_verdict
-from burnish._loops.generate.request import Strategy
 from tests.evaluation.tasks import HIDDEN_INPUT, REFERENCE_MARK, main_method, right, solution, task
 from tests.generate.roles import by_role
 from tests.support.model import ScriptedModel

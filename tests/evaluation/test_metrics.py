@@ -7,6 +7,7 @@ from statistics import fmean
 
 import pytest
 
+from burnish._actions.generate.history import Stage
 from burnish._core.errors import UsageError
 from burnish._core.proposals import Cost
 from burnish._evaluation import estimates
@@ -14,7 +15,6 @@ from burnish._evaluation.metrics import Metrics
 from burnish._evaluation.page import render_page
 from burnish._evaluation.results import Experiment, Sample, ScoredIteration
 from burnish._evaluation.store import ResultStore
-from burnish._loops.generate.history import Stage
 
 EXPERIMENT = Experiment(strategy="loops", model="m", data="d", settings="s")
 STAGES = {"f": Stage.FIRST, "c": Stage.COMPILE, "t": Stage.TESTS, "p": Stage.PMD}

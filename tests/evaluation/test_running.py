@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from burnish._actions.generate.request import Strategy
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.generate import GenerateSettings
@@ -16,7 +17,6 @@ from burnish._evaluation.results import Experiment, Sample
 from burnish._evaluation.running import Evaluation, Executor
 from burnish._evaluation.store import ResultStore
 from burnish._llm.endpoint import Endpoint
-from burnish._loops.generate.request import Strategy
 from tests.evaluation.tasks import task
 from tests.support.model import KEY, ScriptedModel
 

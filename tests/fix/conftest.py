@@ -1,7 +1,7 @@
 import pytest
 
+from burnish._actions.context import Context
 from burnish._core.settings.checks import TestSettings
-from burnish._loops.context import Context
 from tests.fix.till import FILES
 
 

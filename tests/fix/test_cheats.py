@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._java.source import parse
+from burnish._syntax.source import parse
 from tests.fix.till import (
     MISSPELT_CALL,
     NO_GUARD,

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from burnish._actions.fix.action import fix
+from burnish._actions.fix.loop import solve
+from burnish._actions.fix.problems import problems_in
 from burnish._core.diffs import diff_of
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check
 from burnish._core.settings.loops import Loop, LoopSettings
 from burnish._llm.templates import estimate_tokens
-from burnish._loops.fix.action import fix
-from burnish._loops.fix.loop import solve
-from burnish._loops.fix.problems import problems_in
 from tests.fix.till import (
     FILES,
     MISSPELT_CALL,

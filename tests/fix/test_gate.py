@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from burnish._actions.fix.problems import problems_in
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check
 from burnish._core.proposals import Cost
-from burnish._loops.fix.problems import problems_in
-from burnish._loops.gate.again import NotVerifiedError, verify_again
-from burnish._loops.gate.claim import Claim
-from burnish._loops.gate.judge import judge
-from burnish._workspace.journal import Journal
-from burnish._workspace.store import ProposalStore
+from burnish._service.journal import Journal
+from burnish._service.store import ProposalStore
+from burnish._verify.again import NotVerifiedError, verify_again
+from burnish._verify.claim import Claim
+from burnish._verify.judge import judge
 from tests.fix.till import (
     AUDIT,
     MISSPELT_CALL,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._loops.fix.action import fix
+from burnish._actions.fix.action import fix
 from tests.fix.till import RECEIPT, TEST, TILL, UNUSED_LOCAL, changed, with_member
 
 LIST = "import java.util.List;\n"

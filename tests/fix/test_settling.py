@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from burnish._actions.fix.problems import problems_in
 from burnish._checks.checker import Checker
 from burnish._core.findings import Check
 from burnish._core.proposals import Cost
 from burnish._core.settings.checks import TestSettings
-from burnish._loops.fix.problems import problems_in
-from burnish._loops.gate import testing
-from burnish._loops.gate.case import Case
-from burnish._loops.gate.claim import Claim
-from burnish._loops.gate.judge import judge
+from burnish._verify import testing
+from burnish._verify.case import Case
+from burnish._verify.claim import Claim
+from burnish._verify.judge import judge
 from tests.fix.till import TILL, UNUSED_LOCAL, WRONG_SHARE, changed, refusal, verdict_on
 
 RIGHT_SHARE = (TILL, "%", "/")

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from burnish._actions.mechanical.expectations import with_actual_values
+from burnish._actions.update_test import update_test
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
-from burnish._loops.mechanical.expectations import with_actual_values
-from burnish._loops.update_test import update_test
 from tests.fix.till import TEST, TILL, WRONG_REBATE, changed, refusal, verdict_on
 from tests.support.model import ScriptedModel, edits
 

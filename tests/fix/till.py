@@ -1,9 +1,9 @@
 """A small project with green tests, and ways to break it."""
 
+from burnish._actions.fix.problems import problems_in
 from burnish._core.findings import Check
-from burnish._loops.fix.problems import problems_in
-from burnish._loops.gate.claim import Claim
-from burnish._loops.gate.judge import judge
+from burnish._verify.claim import Claim
+from burnish._verify.judge import judge
 from tests.support.projects import edited
 
 TILL = "src/main/java/shop/Till.java"

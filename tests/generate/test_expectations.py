@@ -2,8 +2,8 @@
 
 import pytest
 
-from burnish._loops.generate.expectations import answers_in, blanked, same_value
-from burnish._loops.generate.stubs import stub_at
+from burnish._actions.generate.expectations import answers_in, blanked, same_value
+from burnish._actions.generate.stubs import stub_at
 
 
 def blank(body):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from burnish._actions.generate.new_project import write_project
 from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Snapshot
-from burnish._loops.generate.new_project import write_project
 from tests.generate.roles import DESCRIPTION, OFF_BY_ONE, RIGHT, TRUSTED, grades
 from tests.support.cli import burnish, tree
 from tests.support.maven import maven_totals

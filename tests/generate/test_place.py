@@ -2,9 +2,9 @@
 
 import pytest
 
+from burnish._actions.generate.place import place_near
+from burnish._build.model import BuildModel, Jdk, Module, SourceSet
 from burnish._core.snapshot import Snapshot
-from burnish._loops.generate.place import place_near
-from burnish._project.model import BuildModel, Jdk, Module, SourceSet
 
 FILES = [
     "app/src/main/java/app/Main.java",

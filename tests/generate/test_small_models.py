@@ -2,10 +2,10 @@
 
 import pytest
 
-from burnish._java.source import parse
-from burnish._java.testing.cases import split_tests
-from burnish._java.testing.receivers import with_receivers
-from burnish._loops.generate.questions import choice_in
+from burnish._actions.generate.questions import choice_in
+from burnish._syntax.source import parse
+from burnish._syntax.testing.cases import split_tests
+from burnish._syntax.testing.receivers import with_receivers
 
 STATELESS = "class Sums { int add(int a) { return a; } static int zero() { return 0; } }"
 

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
+from burnish._actions.context import Context
+from burnish._actions.generate.actions import generate, implement
+from burnish._actions.generate.request import Options, Strategy
 from burnish._core.errors import UsageError
 from burnish._core.settings.checks import TestSettings
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import Loop, LoopSettings
-from burnish._loops.context import Context
-from burnish._loops.generate.actions import generate, implement
-from burnish._loops.generate.request import Options, Strategy
 from tests.generate.roles import (
     BACKWARDS,
     DESCRIPTION,
@@ -60,7 +60,7 @@ async def project(open_project):
 
 
 async def run(project, server, tests=None, loops=FIRST_TWO, calls=30, snapshot=None, **options):
-    context = Context(project.root, project.checker, server.model(calls), loops)
+    context = Context(project.root, project.checker, server.model(calls), settings=loops)
     options.setdefault("settings", GenerateSettings(concurrency=1, test_samples=1))
     snapshot = snapshot or project.snapshot
     return await generate(context, snapshot, DESCRIPTION, Options(**options), tests=tests)
@@ -294,7 +294,7 @@ public class Pupil {
     public static void main(String[] args) { }
 }""")
     with ScriptedModel(reply) as server:
-        context = Context(project.root, project.checker, server.model(), FIRST_TWO)
+        context = Context(project.root, project.checker, server.model(), settings=FIRST_TWO)
         outcome = await implement(context, snapshot, PUPIL, 4, Options())
         with pytest.raises(UsageError, match="no documented stub"):
             await implement(context, snapshot, PUPIL, 10, Options())

@@ -2,9 +2,9 @@
 
 import pytest
 
-from burnish._java.editing import add_imports, add_members
-from burnish._java.outline import excerpt, outline
-from burnish._java.source import Import, parse
+from burnish._syntax.editing import add_imports, add_members
+from burnish._syntax.outline import excerpt, outline
+from burnish._syntax.source import Import, parse
 
 BOX = """\
 package shop;

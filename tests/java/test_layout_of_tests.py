@@ -3,11 +3,11 @@
 import pytest
 
 from burnish._core.text import SourceText
-from burnish._java.testing.assertions import in_library
-from burnish._java.testing.cases import make_test
-from burnish._java.testing.layout import laid_out, too_long
-from burnish._java.testing.style import TestStyle, infer_style
-from burnish._java.testing.words import indented
+from burnish._syntax.testing.assertions import in_library
+from burnish._syntax.testing.cases import make_test
+from burnish._syntax.testing.layout import laid_out, too_long
+from burnish._syntax.testing.style import TestStyle, infer_style
+from burnish._syntax.testing.words import indented
 
 GOOGLE = TestStyle(indent="  ", formatter="google")
 SPRING = TestStyle(indent="\t", width=120, formatter="spring")

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burnish._core.diffs import line_hunks
-from burnish._java.minimal import minimal
-from burnish._java.tokens import spelling
+from burnish._syntax.minimal import minimal
+from burnish._syntax.tokens import spelling
 
 OLD = """\
 // Copyright.

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burnish._core.text import SourceText
-from burnish._java.testing.additions import merge_added_tests, remove_tests
-from burnish._java.testing.cases import make_test, split_tests
-from burnish._java.testing.frameworks import conform
-from burnish._java.testing.splice import add_tests, new_test_class
-from burnish._java.testing.style import TestStyle, infer_style
+from burnish._syntax.testing.additions import merge_added_tests, remove_tests
+from burnish._syntax.testing.cases import make_test, split_tests
+from burnish._syntax.testing.frameworks import conform
+from burnish._syntax.testing.splice import add_tests, new_test_class
+from burnish._syntax.testing.style import TestStyle, infer_style
 
 HOST = """\
 package shop;

@@ -4,8 +4,8 @@ import pytest
 
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
-from burnish._workspace.live.lines import carry, changes, touched_lines
-from burnish._workspace.live.texts import Buffer, Texts
+from burnish._service.live.lines import carry, changes, touched_lines
+from burnish._service.live.texts import Buffer, Texts
 
 
 def texts_of(data):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from watchdog.events import EventsLostEvent
 
-from burnish._workspace.live import watcher as watching
+from burnish._service.live import watcher as watching
 
 
 class Watched:

@@ -26,7 +26,7 @@ import asyncio, os, sys
 from pathlib import Path
 from burnish._checks.checker import Checker
 from burnish._core.settings.checks import SandboxSettings
-from burnish._project.describe import describe
+from burnish._build.describe import describe
 from burnish._sandbox.engines import choose_engine
 from tests.support.projects import edited, snapshot_of
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from burnish._java.testing.splice import add_tests, new_test_class
-from burnish._java.testing.style import TestStyle
-from burnish._loops.search.results import FoundTests
-from burnish._loops.search.witnesses import compare_versions, find_tests
+from burnish._search.results import FoundTests
+from burnish._search.witnesses import compare_versions, find_tests
+from burnish._syntax.testing.splice import add_tests, new_test_class
+from burnish._syntax.testing.style import TestStyle
 from tests.support.projects import JUNIT4, JUPITER, MOCKITO, pom
 
 SUBJECT = "src/main/java/zoo/Subject.java"

@@ -1,6 +1,6 @@
 """Injected collaborators: what they return is searched, and what they receive is asserted."""
 
-from burnish._java.testing.style import TestStyle
+from burnish._syntax.testing.style import TestStyle
 
 SERVICE = """class Subject {
     private final Accounts accounts;

@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._loops.search.witnesses import find_disagreement
+from burnish._search.witnesses import find_disagreement
 
 SUBJECT = "src/main/java/zoo/Subject.java"
 SOURCE = """class Subject {

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from burnish._java.testing.style import TestStyle
+from burnish._syntax.testing.style import TestStyle
 
 EVERY_KIND = """class Subject {
     enum Size { SMALL, LARGE }

@@ -1,6 +1,6 @@
 from burnish._core.snapshot import Snapshot
-from burnish._workspace import baselines as module
-from burnish._workspace.baselines import Baselines
+from burnish._service import baselines as module
+from burnish._service.baselines import Baselines
 
 GREEN = Snapshot({}).with_texts({"A.java": "good", "B.java": "gone"})
 NOW = Snapshot({}).with_texts({"A.java": "bad", "C.java": "new"})

@@ -5,15 +5,15 @@ import time
 
 import pytest
 
+from burnish._actions.generate.new_project import generate_project
 from burnish._core.cache_limit import trim, trim_if_due, using_cache
 from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder
 from burnish._core.progress import no_progress
 from burnish._core.settings.loading import load_settings
 from burnish._evaluation.bench import open_bench
-from burnish._loops.generate.new_project import generate_project
 from burnish._sandbox.bubblewrap import Bubblewrap
-from burnish._workspace.workspace import Workspace
+from burnish._service.workspace import Workspace
 from tests.support.projects import write_project
 
 

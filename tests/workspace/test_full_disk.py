@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from burnish._workspace.store import ProposalStore
+from burnish._service.store import ProposalStore
 
 WRITE = """
 import sys
 from pathlib import Path
 from burnish._core.errors import AnalysisError
 from burnish._core.seals import is_intact, write_sealed
-from burnish._workspace.store import ProposalStore
+from burnish._service.store import ProposalStore
 
 disk, [large] = Path(sys.argv[1]), ProposalStore(Path(sys.argv[2])).pending()
 try:

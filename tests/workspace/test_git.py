@@ -2,8 +2,8 @@ import pytest
 
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.snapshot import Snapshot
-from burnish._workspace.git import lines_changed_since
-from burnish._workspace.scanning import Scanner
+from burnish._service.git import lines_changed_since
+from burnish._service.scanning import Scanner
 from tests.support.git import commit_all, git
 
 TEXT = "".join(f"line {number}\n" for number in range(1, 11))

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from burnish._core.errors import AnalysisError
-from burnish._workspace.journal import Journal
-from burnish._workspace.refusal import NotAcceptedError
-from burnish._workspace.store import ProposalStore
-from burnish._workspace.workspace import Workspace
+from burnish._service.journal import Journal
+from burnish._service.refusal import NotAcceptedError
+from burnish._service.store import ProposalStore
+from burnish._service.workspace import Workspace
 from tests.support.cli import burnish
 
 OLD = {"A.java": b"old a", "B.java": b"old b"}
@@ -22,8 +22,8 @@ ACCEPT = """
 import os, signal, sys
 from pathlib import Path
 import filelock
-from burnish._workspace.journal import Journal
-from burnish._workspace.store import ProposalStore
+from burnish._service.journal import Journal
+from burnish._service.store import ProposalStore
 
 root, state, left = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
 store = ProposalStore(state / "proposals")

@@ -4,13 +4,13 @@ import os
 
 import pytest
 
+from burnish._actions.fix.candidates import _with_entries
+from burnish._build.private_copy import private_copy
 from burnish._cli.generate import _read_tests
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.snapshot import Snapshot
 from burnish._llm.errors import ReplyError
-from burnish._loops.fix.candidates import _with_entries
-from burnish._project.private_copy import private_copy
-from burnish._workspace.shards import read_report
+from burnish._service.shards import read_report
 
 
 def hollow(file, size):

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burnish._core.snapshot import Snapshot
-from burnish._workspace.merging import merge_lines, merged
-from burnish._workspace.refusal import NotAcceptedError
+from burnish._service.merging import merge_lines, merged
+from burnish._service.refusal import NotAcceptedError
 
 BEFORE = b"one\ntwo\nthree\n"
 AFTER = b"one\ntwo\nTHREE\n"

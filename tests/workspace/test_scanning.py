@@ -5,8 +5,8 @@ import pytest
 
 from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Snapshot
-from burnish._workspace import scanning
-from burnish._workspace.scanning import Scanner
+from burnish._service import scanning
+from burnish._service.scanning import Scanner
 
 
 def scan(root, **options):

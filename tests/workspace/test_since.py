@@ -3,9 +3,9 @@
 import pytest
 
 from burnish._core.findings import Check
-from burnish._workspace import shards
-from burnish._workspace.checking import Request, run_checks
-from burnish._workspace.workspace import Workspace
+from burnish._service import shards
+from burnish._service.checking import Request, run_checks
+from burnish._service.workspace import Workspace
 from tests.support.git import commit_all, git
 from tests.support.projects import pom, write_project
 

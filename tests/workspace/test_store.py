@@ -3,8 +3,8 @@ import json
 import pytest
 
 from burnish._core.errors import UsageError
-from burnish._workspace import store as store_module
-from burnish._workspace.store import ProposalStore
+from burnish._service import store as store_module
+from burnish._service.store import ProposalStore
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ import codecs
 
 import pytest
 
+from burnish._build.errors import BuildFileError
 from burnish._core.errors import AnalysisError
-from burnish._project.errors import BuildFileError
-from burnish._workspace import scanning
-from burnish._workspace.accepting import accept, reject
-from burnish._workspace.refusal import NotAcceptedError
-from burnish._workspace.workspace import Workspace
+from burnish._service import scanning
+from burnish._service.accepting import accept, reject
+from burnish._service.refusal import NotAcceptedError
+from burnish._service.workspace import Workspace
 from tests.support.projects import pom
 
 

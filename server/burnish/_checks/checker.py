@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mappi
 from pathlib import Path
 from typing import Self
 
+from burnish._build.model import BuildModel, Module, TestSetup
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.compiling.compiler import Compiler
 from burnish._checks.jvms import WORKER_SECONDS, Jvms
@@ -27,7 +28,6 @@ from burnish._core.findings import CheckResult
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import PmdSettings, SandboxSettings, TestSettings
 from burnish._core.snapshot import Snapshot
-from burnish._project.model import BuildModel, Module, TestSetup
 from burnish._sandbox.channel import Jvm
 from burnish._sandbox.interface import Engine
 

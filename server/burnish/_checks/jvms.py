@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mappi
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from burnish._build.model import BuildModel, TestSetup
+from burnish._build.tools import fetch_tools
 from burnish._checks import launches
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Blob
-from burnish._project.model import BuildModel, TestSetup
-from burnish._project.tools import fetch_tools
 from burnish._sandbox.channel import Jvm, JvmDied
 from burnish._sandbox.interface import Engine, Launch, Needs, Sandbox
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from burnish._build.model import ROOT, BuildModel, Module, TestSetup
+from burnish._build.tools import Tools
 from burnish._core.snapshot import digest_of
-from burnish._project.model import ROOT, BuildModel, Module, TestSetup
-from burnish._project.tools import Tools
 from burnish._sandbox.interface import FILES, PROJECT, TOOLKIT, Launch, Needs
 
 # Short jobs gain nothing from the optimising compiler or a parallel collector.

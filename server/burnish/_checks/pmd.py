@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from burnish._build.patterns import below, matches
 from burnish._checks.compiling.compilation import Compilation, CompiledSet
 from burnish._checks.jvms import WORKER_SECONDS, Jvms
 from burnish._checks.launches import inside
@@ -11,7 +12,6 @@ from burnish._core.progress import Progress, Step
 from burnish._core.settings.checks import PmdSettings
 from burnish._core.snapshot import Snapshot, digest_of, in_chunks
 from burnish._core.text import SourceText, Span
-from burnish._project.patterns import below, matches
 from burnish._sandbox.channel import Jvm
 
 DEFAULT_RULES = "burnish/default-rules.xml"

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from burnish._build.standalone import standalone_model, standalone_root
 from burnish._checks.checker import Checker
 from burnish._core.cache_limit import bounded_cache
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.schema import Settings
-from burnish._project.standalone import standalone_model, standalone_root
 from burnish._sandbox.engines import choose_engine
 
 

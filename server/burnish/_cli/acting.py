@@ -17,9 +17,9 @@ from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
 from burnish._llm.model import Hooks
-from burnish._workspace.accepting import accept
-from burnish._workspace.outcomes import outcome_json
-from burnish._workspace.workspace import Action, ModelUse, Workspace
+from burnish._service.accepting import accept
+from burnish._service.outcomes import outcome_json
+from burnish._service.workspace import Action, ModelUse, Workspace
 
 
 @dataclass(frozen=True)

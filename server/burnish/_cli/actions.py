@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from burnish._actions.context import Context
 from burnish._cli.acting import ActionOptions, run_action
 from burnish._cli.options import (
     ApplyOption,
@@ -22,8 +23,7 @@ from burnish._core.errors import UsageError
 from burnish._core.proposals import Outcome
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import split_lines
-from burnish._loops.context import Context
-from burnish._workspace.workspace import Action, Workspace
+from burnish._service.workspace import Action, Workspace
 
 _Place = Annotated[str, typer.Argument(metavar="PATH[:LINE]", help="A Java file, or a line of it.")]
 _Selection = Annotated[
@@ -47,8 +47,8 @@ def fix(
     """Propose a fix for the compile errors, failing tests or PMD findings at a place."""
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.fix.action import fix as fix_code
-        from burnish._loops.update_test import update_test
+        from burnish._actions.fix.action import fix as fix_code
+        from burnish._actions.update_test import update_test
 
         path, line = _find_line(workspace, place)
         if update_tests:
@@ -70,8 +70,8 @@ def refine(
     """Run all five loops on a class: repair it, clean it up, and strengthen its tests."""
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.refine.action import refine as refine_code
-        from burnish._loops.refine.budget import call_budget
+        from burnish._actions.refine.action import refine as refine_code
+        from burnish._actions.refine.budget import call_budget
 
         path, line, end_line = _find(workspace, place)
 
@@ -98,7 +98,7 @@ def cover(
     """Propose tests for a class, or for the surviving mutants on a line."""
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.cover.action import cover as cover_code
+        from burnish._actions.cover.action import cover as cover_code
 
         path, line, end_line = _find(workspace, place)
         return lambda context, snapshot: cover_code(context, snapshot, path, line, end_line)
@@ -119,7 +119,7 @@ def dismiss(
     """Propose to record that the surviving mutants on a line need no test."""
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.cover.dismiss import dismiss as dismiss_mutants
+        from burnish._actions.cover.dismiss import dismiss as dismiss_mutants
 
         path, line = _find_line(workspace, place)
         if line is None:

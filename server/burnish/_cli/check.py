@@ -18,10 +18,10 @@ from burnish._core.errors import UsageError
 from burnish._core.findings import Check, CheckResult
 from burnish._core.settings.reporting import FailOn
 from burnish._core.snapshot import Snapshot
-from burnish._workspace import shards
-from burnish._workspace.checking import Request, run_checks
-from burnish._workspace.report import Report
-from burnish._workspace.workspace import Workspace
+from burnish._service import shards
+from burnish._service.checking import Request, run_checks
+from burnish._service.report import Report
+from burnish._service.workspace import Workspace
 
 _MAX_SHARDS = 1000
 

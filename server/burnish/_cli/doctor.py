@@ -9,10 +9,10 @@ from burnish._cli.options import Format, FormatOption, ProjectOption, project_ro
 from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.terminal import print_json, say
 from burnish._cli.running import Exit, run
-from burnish._workspace.outcomes import JSON_VERSION
+from burnish._service.outcomes import JSON_VERSION
 
 if TYPE_CHECKING:
-    from burnish._workspace.health import Part
+    from burnish._service.health import Part
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 # The checks work all the same when one of these fails.
@@ -33,7 +33,7 @@ def doctor(
     """Say what works, what does not, and the next step."""
 
     async def body() -> Exit:
-        from burnish._workspace.health import examine
+        from burnish._service.health import examine
 
         root = project_root(project)
         with showing_progress() as progress:

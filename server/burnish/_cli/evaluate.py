@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from burnish._actions.generate.request import Strategy
 from burnish._cli.options import Format, FormatOption, ProjectOption, project_root
 from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.terminal import print_json, say
@@ -12,7 +13,6 @@ from burnish._cli.running import Exit, run
 from burnish._core.errors import UsageError
 from burnish._core.settings.loading import load_settings
 from burnish._core.wording import counted
-from burnish._loops.generate.request import Strategy
 
 if TYPE_CHECKING:
     from burnish._core.settings.checks import SandboxSettings

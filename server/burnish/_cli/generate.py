@@ -12,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from burnish._actions.generate.request import Options, Question, Strategy, checked_description
 from burnish._cli.acting import ActionOptions, failure_json, print_outcome, run_action
 from burnish._cli.options import (
     ApplyOption,
@@ -35,9 +36,8 @@ from burnish._core.settings.loading import load_settings
 from burnish._core.snapshot import Snapshot
 from burnish._llm.endpoint import NO_MODEL
 from burnish._llm.model import open_model
-from burnish._loops.generate.request import Options, Question, Strategy, checked_description
-from burnish._workspace.outcomes import outcome_json
-from burnish._workspace.workspace import MODEL_NOT_ALLOWED, Action, Workspace
+from burnish._service.outcomes import outcome_json
+from burnish._service.workspace import MODEL_NOT_ALLOWED, Action, Workspace
 
 _MOST_TEST_FILES = 20
 _MOST_TEST_BYTES = 200_000
@@ -86,7 +86,7 @@ def generate(
         run(body, failure_json if output == Format.JSON else None)
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.generate.actions import generate as generate_class
+        from burnish._actions.generate.actions import generate as generate_class
 
         text, given = _read_description(description), _read_tests(tests, workspace.root)
         place = None if near is None else project_path(workspace.root, near)
@@ -111,7 +111,7 @@ def implement(
     """Propose a body for a documented stub."""
 
     def prepare(workspace: Workspace) -> Action:
-        from burnish._loops.generate.actions import implement as implement_stub
+        from burnish._actions.generate.actions import implement as implement_stub
 
         given, line, _ = split_place(place)
         path = project_path(workspace.root, given)
@@ -132,7 +132,7 @@ async def _new_project(
     ask: bool | None,
     acting: ActionOptions,
 ) -> Exit:
-    from burnish._loops.generate.new_project import (
+    from burnish._actions.generate.new_project import (
         generate_project,
         require_plain_junit,
         require_room,

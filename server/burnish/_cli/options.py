@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from burnish._build.build_files import GRADLE_SCRIPTS
 from burnish._core.errors import UsageError
-from burnish._project.build_files import GRADLE_SCRIPTS
 
 
 class Format(StrEnum):

@@ -11,9 +11,9 @@ from burnish._cli.output.proposals import print_applied, print_headline, print_p
 from burnish._cli.output.terminal import print_json, say
 from burnish._cli.running import Exit, run
 from burnish._core.proposals import Outcome
-from burnish._workspace import accepting
-from burnish._workspace.outcomes import outcome_json
-from burnish._workspace.workspace import Workspace
+from burnish._service import accepting
+from burnish._service.outcomes import outcome_json
+from burnish._service.workspace import Workspace
 
 _Id = Annotated[str, typer.Argument(metavar="ID", help="A proposal's id, or the start of it.")]
 

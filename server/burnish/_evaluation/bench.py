@@ -4,6 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
+from burnish._actions.context import Context
+from burnish._actions.generate.assignment import Assignment, Stub
+from burnish._actions.generate.place import place_near
+from burnish._actions.generate.request import Options, Strategy
+from burnish._actions.generate.strategies import run_strategy
+from burnish._actions.generate.version import Version
+from burnish._actions.generate.work import Work
 from burnish._checks.checker import Checker
 from burnish._checks.standalone import standalone_checker
 from burnish._core.progress import Progress, no_progress
@@ -15,15 +22,8 @@ from burnish._evaluation.harness import EXAMPLES_PATH, example_tests
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.results import PASSED, Sample, ScoredIteration
 from burnish._evaluation.scoring import hidden_verdict
-from burnish._java.source import parse
 from burnish._llm.model import Model
-from burnish._loops.context import Context
-from burnish._loops.generate.assignment import Assignment, Stub
-from burnish._loops.generate.place import place_near
-from burnish._loops.generate.request import Options, Strategy
-from burnish._loops.generate.strategies import run_strategy
-from burnish._loops.generate.version import Version
-from burnish._loops.generate.work import Work
+from burnish._syntax.source import parse
 
 # Fixed, so that a score does not depend on the settings of whoever measures it.
 _LIMITS = TestSettings(timeout=30)
@@ -39,7 +39,7 @@ class Bench:
     async def run(self, recipe: Recipe, task: Task, index: int) -> Sample:
         """Raises a `BurnishError` if the endpoint or the sandbox fails: that is no wrong answer."""
         model = Model(recipe.endpoint, recipe.loops.max_calls)
-        context = Context(self.checker.root, self.checker, model, recipe.loops)
+        context = Context(self.checker.root, self.checker, model, settings=recipe.loops)
         work = Work(context, self._assignment(recipe, task), Options(recipe.generate))
         async with aclosing(work):
             await run_strategy(recipe.strategy, work)

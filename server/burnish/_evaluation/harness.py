@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
-from burnish._java.editing import add_members
-from burnish._java.source import JavaFile, parse, parts_of, walk
+from burnish._syntax.editing import add_members
+from burnish._syntax.source import JavaFile, parse, parts_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

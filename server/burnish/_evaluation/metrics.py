@@ -9,11 +9,11 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from burnish._actions.generate.history import Stage
+from burnish._actions.generate.request import Strategy
 from burnish._evaluation import estimates
 from burnish._evaluation.estimates import Estimate
 from burnish._evaluation.results import Experiment, Sample
-from burnish._loops.generate.history import Stage
-from burnish._loops.generate.request import Strategy
 
 # ISR@k is always reported up to this k, and for longer runs to their end.
 _ISR_ITERATIONS = 10

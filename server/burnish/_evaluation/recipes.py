@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from burnish._actions.generate.request import Strategy
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import LoopSettings
@@ -12,7 +13,6 @@ from burnish._evaluation.datasets import Task
 from burnish._evaluation.results import Experiment
 from burnish._llm.endpoint import NO_MODEL, Endpoint, find_endpoint
 from burnish._llm.errors import ModelError
-from burnish._loops.generate.request import Strategy
 
 
 @dataclass(frozen=True)

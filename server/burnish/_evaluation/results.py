@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from burnish._actions.generate.history import Stage
+from burnish._actions.generate.request import Strategy
 from burnish._core.proposals import Cost
 from burnish._core.values import Value
-from burnish._loops.generate.history import Stage
-from burnish._loops.generate.request import Strategy
 
 PASSED = "passed"
 

@@ -10,14 +10,14 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
 from burnish._core.wording import shortened
-from burnish._java.minimal import minimal
-from burnish._java.source import parse
-from burnish._java.splicing import places_of, replace_at
 from burnish._llm.code_blocks import place_block
 from burnish._llm.errors import NoChangeError, ReplyError
 from burnish._llm.model import Reply
 from burnish._llm.replies import Block, blocks_in, java_blocks, json_in
 from burnish._llm.views import Draft, View
+from burnish._syntax.minimal import minimal
+from burnish._syntax.source import parse
+from burnish._syntax.splicing import places_of, replace_at
 
 _MAX_EDITS = 200
 

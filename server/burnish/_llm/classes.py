@@ -2,10 +2,10 @@
 
 from pathlib import PurePosixPath
 
-from burnish._java.source import JavaFile, parse
-from burnish._java.tokens import spelling, tokens_of
 from burnish._llm.errors import ReplyError
 from burnish._llm.views import Draft
+from burnish._syntax.source import JavaFile, parse
+from burnish._syntax.tokens import spelling, tokens_of
 
 
 def is_a_file(file: JavaFile, draft: Draft) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Collection
 from itertools import pairwise, product
 
 from burnish._core.text import SourceText
-from burnish._java.editing import add_imports, members_in, remove_text
-from burnish._java.source import Import, JavaFile, Member, parse, parts_of
-from burnish._java.splicing import most_alike, replace_at, with_members
-from burnish._java.tokens import comments_of, spelling
 from burnish._llm.classes import is_a_file, path_of, renamed_back
 from burnish._llm.errors import ReplyError
 from burnish._llm.views import Draft
+from burnish._syntax.editing import add_imports, members_in, remove_text
+from burnish._syntax.source import Import, JavaFile, Member, parse, parts_of
+from burnish._syntax.splicing import most_alike, replace_at, with_members
+from burnish._syntax.tokens import comments_of, spelling
 
 _CODE = r"(?:code|file|class|body|logic|implementation|(?:method|member|field|import|test)s?)"
 _ELISION = re.compile(

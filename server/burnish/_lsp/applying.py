@@ -14,9 +14,9 @@ from burnish._core.text import SourceText
 from burnish._lsp.client import Client
 from burnish._lsp.edits import text_edits
 from burnish._lsp.roots import Root
-from burnish._workspace.accepting import prepare
-from burnish._workspace.live.texts import same_text
-from burnish._workspace.refusal import NotAcceptedError
+from burnish._service.accepting import prepare
+from burnish._service.live.texts import same_text
+from burnish._service.refusal import NotAcceptedError
 
 _STILL_PENDING = "Nothing was changed, and the proposal is still pending."
 

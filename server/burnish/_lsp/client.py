@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from burnish._lsp.positions import Positions
-from burnish._workspace.live.tasks import Tasks
+from burnish._service.live.tasks import Tasks
 
 
 class Client:

@@ -10,11 +10,11 @@ from lsprotocol import types
 from burnish._core.encodings import BYTE_ORDER_MARK
 from burnish._core.findings import Check, Finding
 from burnish._core.text import SourceText
-from burnish._java.source import COMMENTS, JavaFile, Member, line_of, parse
 from burnish._lsp.roots import Root
 from burnish._lsp.session import Session
-from burnish._workspace.live.focus import is_main
-from burnish._workspace.live.showing import MORE_FINDINGS
+from burnish._service.live.focus import is_main
+from burnish._service.live.showing import MORE_FINDINGS
+from burnish._syntax.source import COMMENTS, JavaFile, Member, line_of, parse
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+|//+|\*(?!/))? ?|\s*\*+/\s*$", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from lsprotocol import types
 from burnish._core.encodings import BYTE_ORDER_MARK
 from burnish._core.text import SourceText, split_lines
 from burnish._lsp.positions import Positions
-from burnish._workspace.live.lines import changes
+from burnish._service.live.lines import changes
 
 
 def text_edits(positions: Positions, old: SourceText, new: str) -> list[types.TextEdit]:

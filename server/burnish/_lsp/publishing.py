@@ -15,7 +15,7 @@ from burnish._lsp.progress import Bar
 from burnish._lsp.roots import Root
 from burnish._lsp.status import status_of
 from burnish._lsp.views import Views
-from burnish._workspace.live.lane import Lane
+from burnish._service.live.lane import Lane
 
 # Checks that end sooner than this show no progress.
 _BAR_AFTER_SECONDS = 1.5

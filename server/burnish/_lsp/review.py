@@ -16,9 +16,9 @@ from burnish._lsp.client import Client
 from burnish._lsp.progress import showing_progress
 from burnish._lsp.roots import Root
 from burnish._lsp.views import measures_of
-from burnish._workspace.accepting import reject
-from burnish._workspace.outcomes import cost_text
-from burnish._workspace.store import ProposalStore
+from burnish._service.accepting import reject
+from burnish._service.outcomes import cost_text
+from burnish._service.store import ProposalStore
 
 # Where the client cannot open a document, the prompt holds this much of the diff.
 _DIFF_IN_PROMPT = 2000

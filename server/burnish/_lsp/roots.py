@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from burnish._workspace.live.folder import LiveFolder
-from burnish._workspace.live.proposals import Proposals
+from burnish._service.live.folder import LiveFolder
+from burnish._service.live.proposals import Proposals
 
 
 @dataclass(eq=False)

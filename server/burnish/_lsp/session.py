@@ -13,9 +13,9 @@ from burnish._lsp.client import Client
 from burnish._lsp.protocol import Protocol
 from burnish._lsp.publishing import Publisher
 from burnish._lsp.roots import Place, Root, locate
-from burnish._workspace.live.folder import LiveFolder
-from burnish._workspace.live.proposals import Proposals
-from burnish._workspace.live.texts import Buffer
+from burnish._service.live.folder import LiveFolder
+from burnish._service.live.proposals import Proposals
+from burnish._service.live.texts import Buffer
 
 
 class Session(LanguageServer):

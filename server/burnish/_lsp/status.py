@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
+from burnish._build.errors import BuildFileError
 from burnish._core.findings import Check, CheckResult
 from burnish._lsp.roots import Root
-from burnish._project.errors import BuildFileError
 
 _NO_FOLDER = "No folder is open. Open the folder that holds the project's build file."
 

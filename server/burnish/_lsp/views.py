@@ -10,11 +10,11 @@ from burnish._checks.testing.run import TestRun
 from burnish._core.proposals import Proposal
 from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.text import SourceText
-from burnish._java.source import JavaFile, line_of
 from burnish._lsp.client import Client
 from burnish._lsp.roots import Root
-from burnish._workspace.live.lane import Lane
-from burnish._workspace.outcomes import cost_text, measure_rows
+from burnish._service.live.lane import Lane
+from burnish._service.outcomes import cost_text, measure_rows
+from burnish._syntax.source import JavaFile, line_of
 
 # By class and name.
 _MethodLines = dict[tuple[str, str], int]

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from burnish._build.model import SourceSet
 from burnish._core.encodings import Mark
 from burnish._core.findings import CONFLICT_MARKERS, REFUSED_MARK, Finding
 from burnish._core.snapshot import Blob, Snapshot
-from burnish._project.model import SourceSet
 
 # Their decoders take the mark away, so javac never sees it.
 _READ_MARKS = ("utf-16", "utf-32")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from burnish._build.model import BuildModel, Module, SourceSet
+from burnish._build.patterns import below, joined, matches
 from burnish._core.findings import CheckResult, Finding
 from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.wording import listed
-from burnish._project.model import BuildModel, Module, SourceSet
-from burnish._project.patterns import below, joined, matches
 
 
 @dataclass(frozen=True, slots=True)

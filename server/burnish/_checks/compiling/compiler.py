@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
+from burnish._build.model import BuildModel
+from burnish._build.resources import copied_resources
 from burnish._checks.compiling import javac
 from burnish._checks.compiling.compilation import Compilation, CompiledSet, Outline, Unit
 from burnish._checks.history import History
@@ -13,8 +15,6 @@ from burnish._checks.jvms import Jvms
 from burnish._core.findings import Finding
 from burnish._core.progress import Progress, Step
 from burnish._core.snapshot import Blob, Snapshot, changed_paths
-from burnish._project.model import BuildModel
-from burnish._project.resources import copied_resources
 
 # These change the meaning of files that do not name them.
 _AFFECT_ALL = ("module-info.java", "package-info.java")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from burnish._build.model import PitSetup
 from burnish._checks.compiling.compilation import Compilation, CompiledSet
 from burnish._checks.jvms import WORKER_SECONDS, Jvms
 from burnish._checks.launches import inside
@@ -13,7 +14,6 @@ from burnish._checks.mutation.wording import describe
 from burnish._checks.results import Mutant
 from burnish._core.snapshot import Blob, digest_of
 from burnish._core.text import SourceText
-from burnish._project.model import PitSetup
 from burnish._sandbox.channel import Jvm
 
 # The numbers that javac gives to lambdas and anonymous classes change with edits above them.

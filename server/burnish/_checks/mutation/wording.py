@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from burnish._core.text import SourceText
-from burnish._java.source import JavaFile, ancestors, line_of, parse, parts_of, walk
+from burnish._syntax.source import JavaFile, ancestors, line_of, parse, parts_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from burnish._build.model import BuildModel, Module
 from burnish._checks.own_build.fallback import OwnBuild
 from burnish._checks.own_build.reports import Case
 from burnish._checks.results import TestResult
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, no_progress
 from burnish._core.snapshot import Snapshot
-from burnish._project.model import BuildModel, Module
 
 
 @dataclass(frozen=True)

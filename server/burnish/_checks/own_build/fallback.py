@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from burnish._build.model import BuildModel, Module
+from burnish._build.patterns import below
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.jvms import Jvms
 from burnish._checks.own_build.process import KIT, BuildProcess
@@ -25,8 +27,6 @@ from burnish._checks.testing.run import TestRun
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, Step, no_progress
 from burnish._core.snapshot import Snapshot
-from burnish._project.model import BuildModel, Module
-from burnish._project.patterns import below
 from burnish._sandbox.interface import Engine
 
 
@@ -86,8 +86,8 @@ class OwnBuild:
         progress: Progress = no_progress,
     ) -> list[Case]:
         """Of these top-level classes, or of all. Raises `AnalysisError` if no test could run."""
-        from burnish._project.gradle import offline as gradle
-        from burnish._project.maven import offline as maven
+        from burnish._build.gradle import offline as gradle
+        from burnish._build.maven import offline as maven
 
         tool = maven if self._model.tool == "maven" else gradle
         command = tool.test_command(KIT, module, sorted(classes))
@@ -108,7 +108,7 @@ class OwnBuild:
 
         Raises `AnalysisError` if the formatter fails.
         """
-        from burnish._project.maven.offline import format_command
+        from burnish._build.maven.offline import format_command
 
         for module in self._model.modules:
             own = [path for path in paths if self._owner(path) is module and path.endswith(".java")]

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from burnish._build.build_files import outside_files
+from burnish._build.model import BuildModel
 from burnish._checks.jvms import Jvms
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress
 from burnish._core.snapshot import Blob, Snapshot
-from burnish._project.build_files import outside_files
-from burnish._project.model import BuildModel
 from burnish._sandbox.channel import Jvm
 from burnish._sandbox.interface import FILES, PROJECT, TOOLKIT, Engine, Launch
 
@@ -60,7 +60,7 @@ class BuildProcess:
     ) -> Built:
         """`wanted` is a regular expression for the files to bring back."""
         # Most projects never come here, and so never pay for this import.
-        from burnish._project.kits import kit_for
+        from burnish._build.kits import kit_for
 
         kit = await kit_for(self.root, self.model, snapshot.files, progress)
         needs, _ = await self.jvms.sandbox(progress)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from burnish._build.model import Module
+from burnish._build.patterns import below
 from burnish._checks.own_build.reports import Case
 from burnish._checks.results import CLASS_SETUP, Failure, FailureKind, Frame, StaticUse, TestResult
 from burnish._core.snapshot import Snapshot
-from burnish._project.model import Module
-from burnish._project.patterns import below
 
 _FRAME = re.compile(r"^\s+at (?:\S*/)?([\w.]+\.)?[\w$]+\.([^(]+)\(([^:()]+):(\d+)\)", re.MULTILINE)
 _NO_NETWORK = re.compile(r"UnknownHostException|Network is unreachable|valid Docker environment")

@@ -6,13 +6,13 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import TypeAdapter
 
+from burnish._build.cache import least_used
+from burnish._build.model import BuildModel, Module
+from burnish._build.patterns import below
 from burnish._checks.own_build.reports import Case
 from burnish._core.files import write_atomically
 from burnish._core.folders import cache_folder
 from burnish._core.snapshot import Snapshot, digest_of
-from burnish._project.cache import least_used
-from burnish._project.model import BuildModel, Module
-from burnish._project.patterns import below
 
 _FORMAT = "2"
 _KEPT_RUNS = 100

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from burnish._build.model import Module, TestSetup
+from burnish._build.patterns import below, matches
 from burnish._checks.compiling.compilation import Compilation, class_file, class_name
 from burnish._checks.launches import class_folders
 from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Blob
-from burnish._project.model import Module, TestSetup
-from burnish._project.patterns import below, matches
 
 # For each class, a bit for each probe that was hit.
 Hits = Mapping[str, int]

@@ -7,7 +7,7 @@ from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
 from burnish._core.wording import counted
-from burnish._workspace.report import NOT_ASKED, Report
+from burnish._service.report import NOT_ASKED, Report
 
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow", "info": "cyan", "hint": "cyan"}
 _STATUS_STYLES = {"passed": "green", "failed": "red", "skipped": "yellow", "error": "bold red"}

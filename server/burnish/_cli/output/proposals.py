@@ -5,7 +5,7 @@ import sys
 from burnish._cli.output.terminal import console, say
 from burnish._core.diffs import diff_of, patch_of
 from burnish._core.proposals import Evidence, Proposal
-from burnish._workspace.outcomes import cost_text, measure_rows
+from burnish._service.outcomes import cost_text, measure_rows
 
 _LINE_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
 

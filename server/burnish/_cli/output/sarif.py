@@ -8,7 +8,7 @@ from urllib.parse import quote
 from burnish import __version__
 from burnish._core.findings import Finding, Related
 from burnish._core.snapshot import Snapshot, digest_of
-from burnish._workspace.report import NOT_ASKED, Report
+from burnish._service.report import NOT_ASKED, Report
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note", "hint": "note"}
 _ROOT = "PROJECTROOT"

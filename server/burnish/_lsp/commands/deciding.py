@@ -10,9 +10,9 @@ from burnish._lsp import applying
 from burnish._lsp.commands.call import Call
 from burnish._lsp.review import review as review_in_turn
 from burnish._lsp.roots import Root
-from burnish._workspace import accepting
-from burnish._workspace.outcomes import outcome_json
-from burnish._workspace.workspace import Workspace
+from burnish._service import accepting
+from burnish._service.outcomes import outcome_json
+from burnish._service.workspace import Workspace
 
 
 class _Reference(BaseModel):

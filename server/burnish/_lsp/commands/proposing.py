@@ -9,20 +9,20 @@ from typing import Any
 from lsprotocol import types
 from pydantic import BaseModel, Field
 
+from burnish._actions.context import Context
+from burnish._actions.generate.request import Options, Question, checked_description
+from burnish._actions.generate.stubs import stub_at
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.findings import Check
 from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._llm.endpoint import Endpoint
 from burnish._llm.model import Hooks
-from burnish._loops.context import Context
-from burnish._loops.generate.request import Options, Question, checked_description
-from burnish._loops.generate.stubs import stub_at
 from burnish._lsp.commands.call import Call
 from burnish._lsp.review import review
 from burnish._lsp.roots import Place
-from burnish._workspace.outcomes import outcome_json
-from burnish._workspace.workspace import Action, ModelUse
+from burnish._service.outcomes import outcome_json
+from burnish._service.workspace import Action, ModelUse
 
 # A plain client cannot be asked for text, only for a choice.
 _REASONS = [
@@ -49,7 +49,7 @@ class _Target(BaseModel):
 
 
 async def fix(call: Call) -> dict[str, Any]:
-    from burnish._loops.fix.action import fix
+    from burnish._actions.fix.action import fix
 
     target, place = _target(call)
     action = partial(fix, path=place.path, line=target.line, check=target.check)
@@ -57,15 +57,15 @@ async def fix(call: Call) -> dict[str, Any]:
 
 
 async def update_test(call: Call) -> dict[str, Any]:
-    from burnish._loops.update_test import update_test
+    from burnish._actions.update_test import update_test
 
     target, place = _target(call)
     return await _propose(call, "Updating", partial(update_test, path=place.path, line=target.line))
 
 
 async def refine(call: Call) -> dict[str, Any]:
-    from burnish._loops.refine.action import refine
-    from burnish._loops.refine.budget import call_budget
+    from burnish._actions.refine.action import refine
+    from burnish._actions.refine.budget import call_budget
 
     target, place = _target(call)
 
@@ -78,7 +78,7 @@ async def refine(call: Call) -> dict[str, Any]:
 
 
 async def cover(call: Call) -> dict[str, Any]:
-    from burnish._loops.cover.action import cover
+    from burnish._actions.cover.action import cover
 
     target, place = _target(call)
     where = target.model_dump(include={"line", "end_line", "mutant"})
@@ -86,7 +86,7 @@ async def cover(call: Call) -> dict[str, Any]:
 
 
 async def dismiss(call: Call) -> dict[str, Any]:
-    from burnish._loops.cover.dismiss import dismiss
+    from burnish._actions.cover.dismiss import dismiss
 
     target, place = _target(call)
     line, reason = _line(target), target.reason
@@ -100,7 +100,7 @@ async def dismiss(call: Call) -> dict[str, Any]:
 
 
 async def generate(call: Call) -> dict[str, Any]:
-    from burnish._loops.generate.actions import generate
+    from burnish._actions.generate.actions import generate
 
     target, place = _target(call)
     text = place.root.folder.texts.text(place.path).text
@@ -113,7 +113,7 @@ async def generate(call: Call) -> dict[str, Any]:
 
 
 async def implement(call: Call) -> dict[str, Any]:
-    from burnish._loops.generate.actions import implement
+    from burnish._actions.generate.actions import implement
 
     target, place = _target(call)
     action = partial(implement, path=place.path, line=_line(target), options=await _options(call))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from burnish._actions.generate.stubs import stub_at
 from burnish._core.findings import Check, Finding
-from burnish._loops.generate.stubs import stub_at
 from burnish._lsp.diagnostics import diagnostic_of
 from burnish._lsp.document import Document, is_fixable, name_line
 from burnish._lsp.session import Session

@@ -10,7 +10,7 @@ from burnish._core.errors import UsageError
 from burnish._lsp.commands import checking, deciding, models, proposing
 from burnish._lsp.commands.call import Call
 from burnish._lsp.session import Session
-from burnish._workspace.live.problems import explained
+from burnish._service.live.problems import explained
 
 COMMANDS: dict[str, Callable[[Call], Awaitable[Any]]] = {
     "burnish.fix": proposing.fix,

@@ -5,7 +5,7 @@ from functools import reduce
 from lsprotocol import types
 
 from burnish._lsp.session import Session
-from burnish._workspace.live.texts import Buffer
+from burnish._service.live.texts import Buffer
 
 
 def register(session: Session) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from burnish._actions.generate.stubs import stubs_in
 from burnish._core.findings import Check
 from burnish._core.wording import counted
-from burnish._java.source import Member, line_of
-from burnish._loops.generate.stubs import stubs_in
 from burnish._lsp.document import Document, is_fixable, name_line
 from burnish._lsp.session import Session
-from burnish._workspace.live.board import Board
+from burnish._service.live.board import Board
+from burnish._syntax.source import Member, line_of
 
 
 def register(session: Session) -> None:

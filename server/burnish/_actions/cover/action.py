@@ -1,0 +1,128 @@
+"""The actions "Generate tests" and "Kill this mutant"."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from burnish._actions.context import Context
+from burnish._actions.cover import report
+from burnish._actions.cover.bug_fixes import BugFixer
+from burnish._actions.cover.draft import Draft, open_draft
+from burnish._actions.cover.formatting import laid_out
+from burnish._actions.cover.intended import write_intended_tests
+from burnish._actions.cover.killing import ask_for_kills, search_for_tests
+from burnish._actions.cover.target import (
+    NothingToDoError,
+    Target,
+    is_heading,
+    member_target,
+    mutants_target,
+)
+from burnish._core.proposals import Outcome, Proposal
+from burnish._core.snapshot import Snapshot
+from burnish._llm.errors import ModelError
+from burnish._verify.claim import Claim
+from burnish._verify.judge import judge
+
+
+async def cover(
+    context: Context,
+    snapshot: Snapshot,
+    path: str,
+    line: int | None = None,
+    end_line: int | None = None,
+    mutant: str | None = None,
+) -> Outcome:
+    """Tests for a class, a selection, the method that `line` declares, or the mutants on `line`."""
+    target = member_target(snapshot, path, line, end_line)
+    if line and end_line in (None, line) and (mutant or not is_heading(snapshot, path, line)):
+        target = mutants_target(snapshot, path, line, mutant)
+    elif mutant:
+        target = replace(target, mutants_only=True, mutant=mutant)
+    outcome = await propose_tests(context, snapshot, target)
+    return outcome.model_copy(update={"model_calls": context.cost.calls})
+
+
+async def propose_tests(
+    context: Context,
+    snapshot: Snapshot,
+    target: Target,
+    *,
+    most_tests: int | None = None,
+    also_on: Sequence[Snapshot] = (),
+    depends_on: Sequence[str] = (),
+) -> Outcome:
+    """Loops 4 and 5. The tests pass on the snapshots `also_on` as well."""
+    try:
+        draft = await open_draft(context.metered(), snapshot, target, most_tests)
+    except NothingToDoError as nothing:
+        return Outcome(reason=str(nothing))
+    if not draft.gaps:
+        return Outcome(reason=report.nothing_missing(draft))
+    for alternative in also_on:
+        await draft.must_hold_on(alternative)
+    fixes, stopped = await _run_loops(draft, BugFixer(context, draft, depends_on))
+    tests, refusal = await _through_the_gate(draft, depends_on)
+    proposals = (*fixes, *filter(None, [tests]))
+    reasons = [str(stopped or ""), refusal]
+    if not proposals and not refusal:
+        reasons.append(report.nothing_found(draft))
+    return Outcome(
+        proposals=proposals,
+        findings=(*(suspect.finding for suspect in draft.suspects), *report.unkilled(draft)),
+        reason=" ".join(filter(None, reasons)) or None,
+    )
+
+
+async def _run_loops(draft: Draft, fixer: BugFixer) -> tuple[list[Proposal], ModelError | None]:
+    """The search needs no model, so it runs even after the model has failed."""
+    fixes: list[Proposal] = []
+    errors: list[ModelError] = []
+    with _noting(errors):
+        await write_intended_tests(draft)
+        async for proposal in fixer.proposals():
+            fixes.append(proposal)
+    await search_for_tests(draft)
+    if not errors:
+        with _noting(errors):
+            await ask_for_kills(draft)
+            async for proposal in fixer.proposals():
+                fixes.append(proposal)
+    return fixes, next(iter(errors), None)
+
+
+@contextmanager
+def _noting(errors: list[ModelError]) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        errors.append(error)
+
+
+async def _through_the_gate(
+    draft: Draft, depends_on: Sequence[str]
+) -> tuple[Proposal | None, str | None]:
+    """A test that the gate refuses is dropped, and its neighbours are judged again."""
+    refusal = None
+    while draft.kept:
+        candidate, placed = draft.host.holding(draft.cases, draft.base)
+        names = [draft.host.full_name(place.name) for place in placed]
+        target = draft.target
+        claim = Claim("tests", new_tests=names, subjects=(target.path,), lines=target.lines)
+        final = await laid_out(draft, candidate)
+        title = report.title(draft)
+        verdict = await judge(draft.context, draft.base, final.snapshot, claim, title=title)
+        if verdict.ok:
+            await draft.measure()
+            return verdict.proposal(
+                report.title(draft),
+                draft.context.cost,
+                depends_on=depends_on,
+                shown=[*final.shown, *report.shown(draft)],
+                not_shown=[*report.not_shown(draft), *final.not_shown],
+            ), None
+        refusal = f"The new tests were not verified. {' '.join(verdict.refusals)}"
+        named = zip(draft.cases, names, strict=True)
+        culprits = [case for case, name in named if name in verdict.rejected_tests]
+        await draft.drop(culprits or draft.cases)
+    return None, refusal

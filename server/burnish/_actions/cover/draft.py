@@ -1,0 +1,223 @@
+"""The tests that an action has kept so far, and what is still missing."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from burnish._actions.context import Context
+from burnish._actions.cover.gaps import Gaps, Survey, branches_of, fewest, survey
+from burnish._actions.cover.host import Host, find_host
+from burnish._actions.cover.suspects import Suspect, blame, lines_covered
+from burnish._actions.cover.target import NothingToDoError, Target
+from burnish._actions.cover.trial import Ran, Rejected, Trial, by_run
+from burnish._checks.checker import TestRun
+from burnish._core.progress import Step
+from burnish._core.snapshot import Snapshot
+from burnish._syntax.source import JavaFile, Member, parse
+from burnish._syntax.testing.cases import TestCase
+from burnish._syntax.testing.words import free_name
+from burnish._verify.compiling import errors_of
+
+# Where a test's expected values come from: what is documented, or what the code does.
+Origin = Literal["intent", "mutant", "search"]
+
+
+@dataclass(frozen=True)
+class Kept:
+    case: TestCase
+    origin: Origin
+    gain: Gaps
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What became of the tests that were not kept."""
+
+    failed: Sequence[Ran]
+    rejected: Sequence[Rejected]
+    # They pass, and kill no mutant and cover no branch that was missing.
+    idle: Sequence[TestCase]
+
+
+@dataclass
+class Draft:
+    context: Context
+    start: TestRun
+    target: Target
+    host: Host
+    # Of the start.
+    survey: Survey
+    most_tests: int | None = None
+    gaps: Gaps = field(init=False)
+    kept: list[Kept] = field(default_factory=list)
+    suspects: list[Suspect] = field(default_factory=list)
+    # The methods that the project's own failing tests point at, and those that have a fix.
+    red: list[Member] = field(default_factory=list)
+    mended: list[Member] = field(default_factory=list)
+    # Sentences for the evidence: each expectation that changed, and what could not be done.
+    revisions: list[str] = field(default_factory=list)
+    obstacles: list[str] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+    _alternatives: list[TestRun] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.gaps = self.survey.gaps
+
+    @property
+    def base(self) -> Snapshot:
+        return self.start.compilation.snapshot
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.host.holding(self.cases, self.base)[0]
+
+    @property
+    def cases(self) -> list[TestCase]:
+        return [each.case for each in self.kept]
+
+    @property
+    def subject(self) -> JavaFile:
+        return parse(self.base.source(self.target.path).text)
+
+    @property
+    def is_full(self) -> bool:
+        return self.most_tests is not None and len(self.kept) >= self.most_tests
+
+    @property
+    def doubted_lines(self) -> set[int]:
+        """Of methods that may be wrong, with no fix to tell right behaviour from wrong."""
+        blamed = [suspect.blame.member for suspect in self.suspects if suspect.blame]
+        mended = {member.key for member in self.mended}
+        doubted = [member for member in (*self.red, *blamed) if member.key not in mended]
+        return {line for member in doubted for line in member.lines}
+
+    @property
+    def open_gaps(self) -> Gaps:
+        """Those that a further test could be written for."""
+        return Gaps() if self.is_full else self.gaps - self.gaps.on(self.doubted_lines)
+
+    async def offer(self, cases: Sequence[TestCase], origin: Origin) -> Judged:
+        """Keeps those that pass and earn their place."""
+        trial = Trial(self.context, self.start, self.host, self.cases)
+        await trial.hold(self._with_free_names(cases))
+        self.rejected += trial.rejected
+        passed = [ran for ran in trial.ran if ran.result.status == "passed"]
+        usable = [ran for ran in passed if origin == "intent" or not self._runs_doubted(ran)]
+        holding = await self._holding_everywhere([ran.case for ran in usable])
+        usable = [ran for ran in usable if ran.case in holding]
+        gains = await self._gains(usable)
+        room = None if self.most_tests is None else self.most_tests - len(self.kept)
+        for index in sorted(fewest(gains, room)):
+            self.kept.append(Kept(usable[index].case, origin, gains[index]))
+            self.gaps -= gains[index]
+        return Judged(
+            failed=[ran for ran in trial.ran if ran.result.status == "failed"],
+            rejected=trial.rejected,
+            idle=[ran.case for ran, gain in zip(usable, gains, strict=True) if not gain],
+        )
+
+    async def must_hold_on(self, alternative: Snapshot) -> None:
+        """Tests have to pass on this version too, as the user may accept it first or last."""
+        checker = self.context.checker
+        self._alternatives.append(await checker.early_tests(await checker.compile(alternative)))
+        holding = await self._holding_everywhere(self.cases)
+        await self.drop([case for case in self.cases if case not in holding])
+
+    async def drop(self, cases: Collection[TestCase]) -> None:
+        if cases:
+            self.kept = [each for each in self.kept if each.case not in cases]
+            await self.measure()
+
+    async def measure(self) -> None:
+        """A mutant that a kept test sends into an endless loop is detected, and no longer a gap."""
+        checker = self.context.checker
+        run = await checker.early_tests(await checker.compile(self.snapshot))
+        self.gaps = (await survey(self.context, run, self.target)).gaps & self.survey.gaps
+
+    def _with_free_names(self, cases: Sequence[TestCase]) -> list[TestCase]:
+        """Free among the suspects too, whose tests reach the same class in other proposals."""
+        taken = self.host.taken_names()
+        taken |= {each.case.name for each in self.kept} | {s.case.name for s in self.suspects}
+        named = []
+        for case in cases:
+            name = free_name(case.name, taken)
+            taken.add(name)
+            named.append(case if name == case.name else case.renamed(name))
+        return named
+
+    def _runs_doubted(self, ran: Ran) -> bool:
+        doubted = self.doubted_lines
+        return bool(doubted and doubted & lines_covered(ran.run, self.target.path, ran.result))
+
+    async def _holding_everywhere(self, cases: list[TestCase]) -> list[TestCase]:
+        for alternative in self._alternatives:
+            trial = Trial(self.context, alternative, self.host, ())
+            await trial.hold(cases)
+            passing = [ran.case for ran in trial.ran if ran.result.status == "passed"]
+            cases = [case for case in cases if case in passing]
+        return cases
+
+    async def _gains(self, passed: list[Ran]) -> list[Gaps]:
+        mutants = self.gaps.ordered_mutants
+        gains: dict[TestCase, Gaps] = {}
+        for run, together in by_run(passed):
+            tests = [ran.result for ran in together]
+            self.context.progress(Step("Running the new tests on the mutants"))
+            killers = await self.context.checker.kills(run, mutants, tests) if mutants else {}
+            for ran in together:
+                killed = (each for each in mutants if ran.result.id in killers.get(each.key, ()))
+                taken = branches_of(run.coverage(self.target.path, [ran.result]), taken=True)
+                gains[ran.case] = Gaps(frozenset(killed), taken & self.gaps.branches)
+        return [gains[ran.case] for ran in passed]
+
+
+async def open_draft(
+    context: Context,
+    snapshot: Snapshot,
+    target: Target,
+    most_tests: int | None = None,
+    closed: Collection[str] = (),
+) -> Draft:
+    """Raises `NothingToDoError` where no test could be added or run."""
+    start = await tested(context, snapshot, target)
+    module = start.compilation.module_of(target.path)
+    assert module is not None
+    host = find_host(snapshot, module, target.path, closed)
+    draft = Draft(context, start, target, host, await survey(context, start, target), most_tests)
+    if draft.survey.problem:
+        draft.obstacles.append(f"No mutants were run. {draft.survey.problem}")
+    for test in start.tests:
+        if test.status == "failed" and (blamed := blame(start, target.path, test)):
+            draft.red.append(blamed.member)
+            draft.obstacles.append(
+                f"`{test.method}` fails, so what `{blamed.member.name}` does now was not recorded."
+            )
+    return draft
+
+
+async def tested(context: Context, snapshot: Snapshot, target: Target) -> TestRun:
+    name = target.class_name
+    compilation = await context.checker.compile(snapshot, progress=context.progress)
+    module = compilation.module_of(target.path)
+    if module is None:
+        raise NothingToDoError(f"The build does not compile {target.path}.")
+    if module.problem:
+        raise NothingToDoError(f"Module {module.name} cannot be analysed.", module.problem)
+    if compilation.is_test(target.path):
+        raise NothingToDoError(f"{name} is test code.", "Name the class that it tests.")
+    if not compilation.ok:
+        errors = errors_of(compilation)
+        place = next((f" ({each.path}:{each.span.line})" for each in errors), "")
+        raise NothingToDoError(
+            f"The project does not compile{place}, so no test can run.",
+            compilation.result.reason or "Fix that first.",
+        )
+    file = parse(snapshot.source(target.path).text)
+    kind = file.main_type.node.type if file.main_type else None
+    is_bare = not any(each.body for each in file.methods) and not file.has_errors
+    if is_bare and kind in ("interface_declaration", "annotation_type_declaration"):
+        raise NothingToDoError(f"{name} is an interface with no code of its own to test.")
+    run = await context.checker.early_tests(compilation, progress=context.progress)
+    if run.result.status == "error":
+        raise NothingToDoError("The tests could not run.", run.result.reason or "")
+    return run

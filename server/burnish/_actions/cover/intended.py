@@ -1,0 +1,71 @@
+"""Loop 4: tests of what the code is meant to do, from a model that has not seen how it does it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from burnish._actions.cover.asking import Request
+from burnish._actions.cover.briefing import members_on
+from burnish._actions.cover.draft import Draft
+from burnish._core.wording import shortened
+from burnish._syntax.outline import signature
+from burnish._syntax.source import Member
+
+# Few enough that the reply is not cut off.
+_METHODS_A_CALL = 6
+_METHODS_A_CALL_IF_SMALL = 3
+_BRANCHES_A_METHOD = 8
+
+
+class _Missing(NamedTuple):
+    signature: str
+    is_private: bool
+    is_run: bool
+    # The lines on which no test takes one of the ways.
+    branches: list[str]
+
+
+async def write_intended_tests(draft: Draft, intent: str = "") -> None:
+    """Failing tests that stand become the draft's suspects. `intent` adds to the Javadoc.
+
+    Half of the calls that are left start no new request here, so that loop 5 has some.
+    """
+    model, loop = draft.context.model, draft.context.settings.new_tests
+    if model is None or not loop.enabled or draft.target.mutants_only:
+        return
+    reserve = (model.calls_left or 0) // 2 if draft.context.settings.mutation.enabled else 0
+    size = _METHODS_A_CALL_IF_SMALL if model.endpoint.is_small else _METHODS_A_CALL
+    asked: set[str] = set()
+    while members := _neediest(draft, asked)[:size]:
+        if asked and reserve and (model.calls_left or 0) <= reserve:
+            break
+        title = "Loop 4, new tests"
+        request = Request(
+            draft, model, "intent", title, members, "tests_intended", _missing, intent
+        )
+        while len(request.members) > 1 and not request.prompt():
+            request.members = request.members[:-1]
+        asked |= {member.key for member in request.members}
+        await request.run(loop.tries)
+
+
+def _neediest(draft: Draft, asked: set[str]) -> list[Member]:
+    gaps = draft.open_gaps
+    members = [each for each in members_on(draft.subject, gaps.lines) if each.key not in asked]
+    return sorted(members, key=lambda member: -len(gaps.on(member.lines)))
+
+
+def _missing(draft: Draft, members: Sequence[Member]) -> list[_Missing]:
+    source = draft.base.source(draft.target.path)
+    ran = draft.start.coverage(draft.target.path).lines
+    missing = []
+    for member in sorted(members, key=lambda member: member.line):
+        lines = sorted({branch.line for branch in draft.gaps.on(member.lines).branches})
+        missing.append(
+            _Missing(
+                signature(draft.subject, member),
+                "private" in member.modifiers,
+                any(ran.get(line) for line in member.lines),
+                [shortened(source.line(line)) for line in lines[:_BRANCHES_A_METHOD]],
+            )
+        )
+    return missing

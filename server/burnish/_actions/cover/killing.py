@@ -1,0 +1,87 @@
+"""Loop 5: tests for the mutants that survive. The search goes first, as it costs nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from burnish._actions.cover.asking import Request
+from burnish._actions.cover.briefing import members_on
+from burnish._actions.cover.draft import Draft
+from burnish._checks.results import Mutant
+from burnish._core.progress import Step
+from burnish._core.text import SourceText
+from burnish._search.witnesses import find_tests
+from burnish._syntax.source import Member
+from burnish._syntax.testing.assertions import in_library
+
+_RECORDED = "Records present behaviour."
+_MUTANTS_A_CALL = 8
+
+
+class _Survivor(NamedTuple):
+    change: str
+    before: str
+    after: str | None
+
+
+async def kill_mutants(draft: Draft) -> None:
+    await search_for_tests(draft)
+    await ask_for_kills(draft)
+
+
+async def search_for_tests(draft: Draft) -> None:
+    gaps = draft.open_gaps
+    if not gaps:
+        return
+    context, path, style = draft.context, draft.target.path, draft.host.style
+    context.progress(Step("Loop 5, searching for tests"))
+    run = await context.checker.early_tests(await context.checker.compile(draft.snapshot))
+    found = await find_tests(
+        context.checker,
+        run.compilation,
+        path,
+        gaps.ordered_mutants,
+        style=style,
+        coverage=run.coverage(path) if gaps.branches else None,
+        lines=gaps.lines,
+        seed=context.settings.seed,
+        progress=context.progress,
+    )
+    draft.obstacles += found.obstacles
+    cases = [in_library(test.as_case(style), style).with_comment(_RECORDED) for test in found.tests]
+    if cases:
+        await draft.offer(cases, "search")
+        await draft.measure()
+
+
+async def ask_for_kills(draft: Draft) -> None:
+    model, loop = draft.context.model, draft.context.settings.mutation
+    if model is None:
+        return
+    asked: set[str] = set()
+    while member := _weakest(draft, asked):
+        asked.add(member.key)
+        title = f"Loop 5, mutants of {member.name}"
+        request = Request(draft, model, "mutant", title, [member], "tests_kill", _survivors)
+        await request.run(loop.tries)
+
+
+def _weakest(draft: Draft, asked: set[str]) -> Member | None:
+    gaps = draft.open_gaps
+    members = members_on(draft.subject, {mutant.line for mutant in gaps.mutants})
+    waiting = (member for member in members if member.key not in asked)
+    return max(waiting, key=lambda member: len(gaps.on(member.lines).mutants), default=None)
+
+
+def _survivors(draft: Draft, members: Sequence[Member]) -> list[_Survivor]:
+    source = draft.base.source(draft.target.path)
+    mutants = draft.gaps.on(members[0].lines).ordered_mutants[:_MUTANTS_A_CALL]
+    return [_survivor(source, mutant) for mutant in mutants]
+
+
+def _survivor(source: SourceText, mutant: Mutant) -> _Survivor:
+    span = source.span(mutant.start, mutant.end)
+    head = source.line(span.line)[: span.column - 1]
+    tail = source.line(span.end_line)[span.end_column - 1 :]
+    before = head + source.text[mutant.start : mutant.end] + tail
+    after = None if mutant.replacement is None else head + mutant.replacement + tail
+    return _Survivor(mutant.change, " ".join(before.split()), after and " ".join(after.split()))

@@ -1,0 +1,125 @@
+"""What a draft came to, in words: its evidence, what is left, or why there is nothing."""
+
+from collections.abc import Iterable
+
+from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.gaps import Gaps
+from burnish._core.findings import Check, Finding
+from burnish._core.wording import counted, listed, shortened
+
+_UNKILLED = "unkilled"
+_MOST_OBSTACLES = 5
+
+
+def title(draft: Draft) -> str:
+    tests = counted(len(draft.kept), "test")
+    if draft.target.mutants_only:
+        killed = counted(len(_gained(draft).mutants), "mutant")
+        return f"Kill {killed} on {draft.target} with {tests}"
+    return f"Add {tests} for {draft.target}"
+
+
+def shown(draft: Draft) -> list[str]:
+    """Each sentence is about one test, so it stays true when others are left out."""
+    sentences = []
+    for each in draft.kept:
+        if each.gain.mutants:
+            where = _lines(mutant.line for mutant in each.gain.mutants)
+            gain = f"fails on {counted(len(each.gain.mutants), 'mutant')} of {where}"
+        else:
+            gain = f"takes a new branch on line {min(each.gain.lines)}"
+        sentences.append(f"`{each.case.name}` {gain}.")
+    return sentences
+
+
+def not_shown(draft: Draft) -> list[str]:
+    sentences = []
+    origins = {each.origin for each in draft.kept}
+    if "search" in origins:
+        sentences.append(
+            "That the code is right: the tests marked so record present behaviour, bugs included."
+        )
+    if "mutant" in origins:
+        names = listed(f"`{each.case.name}`" for each in draft.kept if each.origin == "mutant")
+        sentences.append(f"The model wrote {names} with the code in view, not from intent alone.")
+    sentences += draft.revisions
+    if draft.gaps.mutants:
+        where = _lines(mutant.line for mutant in draft.gaps.mutants)
+        left = counted(len(draft.gaps.mutants), "mutant")
+        sentences.append(f"Unkilled: {left}, on {where}.")
+    if draft.gaps:
+        sentences += _hindrances(draft)
+    return sentences
+
+
+def unkilled(draft: Draft) -> list[Finding]:
+    source = draft.base.source(draft.target.path)
+    return [
+        Finding(
+            check=Check.MUTATION,
+            code=_UNKILLED,
+            severity="info",
+            path=mutant.path,
+            span=source.line_span(mutant.line),
+            message=f"No test was found that fails if {mutant.change}.",
+            data={"mutant": mutant.key},
+        )
+        for mutant in draft.gaps.ordered_mutants
+    ]
+
+
+def nothing_missing(draft: Draft) -> str:
+    target, survey, settings = draft.target, draft.survey, draft.context.settings
+    if survey.problem:
+        return f"The mutants of {target} could not be run. {survey.problem}"
+    if not settings.mutation.enabled:
+        off = "Mutation is switched off (loops.mutation.enabled)"
+        if target.mutants_only or not settings.new_tests.enabled:
+            return f"{off}."
+        return f"{off}, and the tests take every branch of {target}."
+    dismissed = f", apart from {survey.dismissed} dismissed" if survey.dismissed else ""
+    if not survey.mutants:
+        return f"There is nothing to test: {target} has no mutant and no uncovered branch."
+    if target.mutants_only or not settings.new_tests.enabled:
+        return f"No mutant of {target} survives{dismissed}."
+    return f"The tests already take every branch and detect every mutant of {target}{dismissed}."
+
+
+def nothing_found(draft: Draft) -> str:
+    gaps = draft.gaps
+    missing = counted(len(gaps.mutants), "unkilled mutant")
+    if not gaps.mutants:
+        missing = f"uncovered branches on {_lines(gaps.lines)}"
+    sentences = [f"No test was found for {draft.target}, which has {missing}."]
+    sentences += [*draft.revisions, *_hindrances(draft)]
+    if draft.rejected:
+        last = draft.rejected[-1]
+        dropped = counted(len(draft.rejected), "test")
+        sentences.append(
+            f"{dropped} had to be dropped: `{last.case.name}` {shortened(last.why, 200)}."
+        )
+    if draft.context.model is None:
+        sentences.append(f"A model might find one. {draft.context.no_model_reason}")
+    if gaps.mutants:
+        sentences.append("A mutant that no test can tell from the code can be dismissed.")
+    return " ".join(sentences)
+
+
+def _hindrances(draft: Draft) -> list[str]:
+    sentences = list(dict.fromkeys(draft.obstacles))[:_MOST_OBSTACLES]
+    doubted = draft.gaps.on(draft.doubted_lines).lines
+    blamed = (suspect.blame.member for suspect in draft.suspects if suspect.blame)
+    if names := sorted({f"`{each.name}`" for each in blamed if doubted.intersection(each.lines)}):
+        sentences.append(f"The present behaviour of {listed(names)} is in doubt, and not recorded.")
+    if draft.is_full:
+        sentences.append("The diff was kept small. Accept it and ask again for more tests.")
+    return sentences
+
+
+def _lines(numbers: Iterable[int]) -> str:
+    lines = sorted(set(numbers))
+    return f"{'lines' if len(lines) > 1 else 'line'} {listed(lines)}"
+
+
+def _gained(draft: Draft) -> Gaps:
+    return Gaps(frozenset(mutant for each in draft.kept for mutant in each.gain.mutants))

@@ -1,0 +1,87 @@
+"""The part of a class that an action works on."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from burnish._core.diffs import line_hunks, moved_line
+from burnish._core.errors import BurnishError, UsageError
+from burnish._core.snapshot import Snapshot
+from burnish._syntax.source import Member, line_of, parse
+
+
+class NothingToDoError(BurnishError):
+    """An action ends early, with this as its reason."""
+
+
+@dataclass(frozen=True)
+class Target:
+    path: str
+    # `None` is the whole file.
+    lines: range | None = None
+    # How titles and reasons call it. By default, as its file.
+    label: str = ""
+    # Only a kill counts, and with a key, only a kill of that mutant.
+    mutants_only: bool = False
+    mutant: str | None = None
+
+    @property
+    def class_name(self) -> str:
+        return PurePosixPath(self.path).stem
+
+    def __str__(self) -> str:
+        return self.label or self.class_name
+
+    def holds(self, line: int) -> bool:
+        return self.lines is None or line in self.lines
+
+    def moved(self, old: Snapshot, new: Snapshot) -> "Target":
+        """The same code in a later version of its file."""
+        if self.lines is None:
+            return self
+        changes = line_hunks(old.source(self.path).text, new.source(self.path).text)
+        first, last = moved_line(changes, self.lines[0]), moved_line(changes, self.lines[-1])
+        return replace(self, lines=range(first.start, max(last.stop, first.start + 1)))
+
+
+def member_target(snapshot: Snapshot, path: str, line: int | None, end_line: int | None) -> Target:
+    """A selection as it is. One line stands for the method or the class around it."""
+    whole = _checked(snapshot, path, line, end_line)
+    if line is None:
+        return whole
+    if end_line is not None and end_line != line:
+        first, last = sorted((line, end_line))
+        return Target(path, range(first, last + 1), f"lines {first} to {last} of {whole}")
+    file = parse(snapshot.source(path).text)
+    member = file.member_at(line)
+    if member and member.kind not in ("type", "method", "constructor"):
+        member = file.member(member.owner)
+    if member is None or not member.owner:
+        return whole
+    return Target(path, member.lines, member.full_name)
+
+
+def mutants_target(snapshot: Snapshot, path: str, line: int, mutant: str | None) -> Target:
+    whole = _checked(snapshot, path, line)
+    return Target(path, range(line, line + 1), f"line {line} of {whole}", True, mutant)
+
+
+def is_heading(snapshot: Snapshot, path: str, line: int) -> bool:
+    """Whether a line declares a class or a method, or lies outside all methods' code."""
+    member = parse(snapshot.source(path).text).member_at(line)
+    if member is None or member.kind == "type":
+        return True
+    return member.body is not None and line <= line_of(member.body)
+
+
+def name_line(member: Member) -> int:
+    return line_of(member.node.child_by_field_name("name") or member.node)
+
+
+def _checked(snapshot: Snapshot, path: str, *lines: int | None) -> Target:
+    if not path.endswith(".java") or path not in snapshot.files:
+        raise UsageError(f"{path} is no Java file of this project.", "Name a class's source file.")
+    count = snapshot.source(path).line_count
+    for line in lines:
+        if line is not None and not 1 <= line <= count:
+            raise UsageError(f"{path} has no line {line}.", f"Give a line from 1 to {count}.")
+    return Target(path)

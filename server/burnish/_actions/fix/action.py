@@ -1,0 +1,121 @@
+"""The action "Fix with Burnish"."""
+
+from collections.abc import Collection, Sequence
+
+from burnish._actions.context import Context
+from burnish._actions.fix.formatting import formatted, unformatted
+from burnish._actions.fix.loop import solve
+from burnish._actions.fix.problems import is_at, problems_in, require_source, warnings_in
+from burnish._actions.fix.solution import Solution
+from burnish._core.findings import Check, Finding
+from burnish._core.proposals import Outcome
+from burnish._core.snapshot import Snapshot
+from burnish._core.wording import counted, listed
+from burnish._verify.compiling import errors_of
+from burnish._verify.findings import described
+from burnish._verify.judge import judge
+from burnish._verify.places import file_name
+from burnish._verify.reverts import REVERTS
+
+
+async def fix(
+    context: Context,
+    snapshot: Snapshot,
+    path: str,
+    line: int | None = None,
+    *,
+    check: Check | None = None,
+    code: str | None = None,
+) -> Outcome:
+    """Fixes the first kind of problem that is there. `check` and `code` pick one diagnostic."""
+    require_source(context, snapshot, path, line)
+
+    lines = None if line is None else [line]
+    others: list[Finding] = []
+    for each in [check] if check else [Check.COMPILE, Check.TESTS, Check.PMD]:
+        found = await problems_in(context, snapshot, each, path, lines)
+        found = [problem for problem in found if code in (None, problem.code)]
+        # A PMD finding on the very line comes before a failing test that only passes through.
+        if found and (line is None or any(is_at(problem, path, lines) for problem in found)):
+            return await propose(context, snapshot, found, asked_for=path)
+        others += found
+    if not others and (check == Check.COMPILE or (line and not check)):
+        warnings = await warnings_in(context, snapshot, path, lines)
+        others = [warning for warning in warnings if code in (None, warning.code)]
+    if others:
+        return await propose(context, snapshot, others, asked_for=path)
+    return Outcome(reason=await nothing_to_do(context, snapshot, path, line, "nothing to fix"))
+
+
+async def propose(
+    context: Context,
+    snapshot: Snapshot,
+    problems: Sequence[Finding],
+    *,
+    subjects: Sequence[str] = (),
+    lines: Collection[int] | None = None,
+    asked_for: str | None = None,
+) -> Outcome:
+    """One proposal, for as many as can be solved of these findings of one check."""
+    context = context.metered()
+    solution = await solve(
+        context,
+        snapshot,
+        problems,
+        subjects=subjects,
+        lines=lines,
+        asked_for=asked_for,
+        title=_title,
+    )
+    reverts = solution.verdict and REVERTS in solution.verdict.evidence.shown
+    if reverts and problems[0].check == Check.TESTS:
+        solution.title = lambda solved: f"Revert the change that broke {named_tests(solved)}"
+    return await outcome_of(context, solution)
+
+
+async def outcome_of(context: Context, solution: Solution) -> Outcome:
+    verdict = solution.verdict
+    if verdict is None or solution.title is None:
+        return Outcome(reason=solution.reason, model_calls=context.cost.calls)
+    title = solution.title(solution.solved)
+    layout = await formatted(context, verdict.base, verdict.candidate)
+    if layout.snapshot.digest != verdict.candidate.digest:
+        again = await judge(context, verdict.base, layout.snapshot, verdict.claim, title=title)
+        if again.ok:
+            verdict = again
+        else:
+            layout = unformatted(verdict.candidate, f"its result was refused. {again.refusals[0]}")
+    not_shown = list(layout.not_shown)
+    if left := solution.left_of(solution.claim.solves):
+        not_shown.append(f"Not fixed: {listed(map(described, left))}. {solution.reason}")
+    proposal = verdict.proposal(title, context.cost, shown=layout.shown, not_shown=not_shown)
+    return Outcome(proposals=(proposal,), model_calls=context.cost.calls)
+
+
+async def nothing_to_do(
+    context: Context, snapshot: Snapshot, path: str, line: int | None, what: str
+) -> str:
+    """Says so, unless the checks could not look."""
+    compilation = await context.checker.compile(snapshot)
+    if errors := errors_of(compilation):
+        return f"Not every check can run until this error is fixed: {described(errors[0])}."
+    place = f"in {file_name(path)}" if line is None else f"at {file_name(path)}:{line}"
+    run = await context.checker.early_tests(compilation)
+    return " ".join([f"There is {what} {place}.", *run.result.notes])
+
+
+def named_tests(failures: Sequence[Finding]) -> str:
+    names = list(dict.fromkeys(str(f.data.get("test")).rpartition(".")[2] for f in failures))
+    return names[0] if len(names) == 1 else counted(len(names), "failing test")
+
+
+def _title(solved: Sequence[Finding]) -> str:
+    files = listed(dict.fromkeys(file_name(problem.path) for problem in solved))
+    if solved[0].check == Check.COMPILE:
+        what = "compile error" if solved[0].severity == "error" else "compiler warning"
+        return f"Fix {counted(len(solved), what)} in {files}"
+    if solved[0].check == Check.PMD:
+        rules = list(dict.fromkeys(problem.code for problem in solved))
+        what = listed(rules) if len(rules) <= 2 else counted(len(solved), "PMD finding")
+        return f"Clean up {what} in {files}"
+    return f"Make {named_tests(solved)} pass"

@@ -1,0 +1,116 @@
+"""Loops 1 to 3: what can be done mechanically first, then the model."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+
+from burnish._actions.context import Context
+from burnish._actions.fix.candidates import Candidate
+from burnish._actions.fix.dialogue import Dialogue
+from burnish._actions.fix.solution import OnAttempt, Solution
+from burnish._actions.mechanical.imports import unknown_name, with_imports
+from burnish._actions.mechanical.unused import without_orphaned_imports, without_unused
+from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
+from burnish._core.proposals import Kind
+from burnish._core.settings.loops import Loop
+from burnish._core.snapshot import Snapshot
+from burnish._llm.model import Model
+from burnish._syntax.marks import without_marks
+from burnish._syntax.source import parse
+from burnish._verify.claim import Claim, Verdict
+from burnish._verify.places import file_name
+
+_SETTINGS = {Check.COMPILE: "compile", Check.TESTS: "given_tests", Check.PMD: "pmd"}
+_FINDINGS_A_CALL = 6
+
+
+async def solve(
+    context: Context,
+    snapshot: Snapshot,
+    problems: Sequence[Finding],
+    *,
+    intent: str = "",
+    subjects: Sequence[str] = (),
+    lines: Collection[int] | None = None,
+    asked_for: str | None = None,
+    on_attempt: OnAttempt | None = None,
+    title: Callable[[Sequence[Finding]], str] | None = None,
+) -> Solution:
+    """Runs the loop of the check that found `problems`. `asked_for` is the file the user named."""
+    first = problems[0]
+    kind: Kind = "repair" if first.check != Check.PMD and first.severity == "error" else "clean-up"
+    claim = Claim(kind, problems, subjects=subjects, lines=lines, intent=intent)
+    solution = Solution(snapshot, claim, title, reason=_obstacle(context, problems))
+    if solution.reason:
+        return solution
+    refused = await _mechanically(context, solution)
+    left = solution.left_of(problems)
+    if not left:
+        return solution
+    if context.model is None:
+        why = "There is no safe fix without a model."
+        if refused:
+            why = f"The mechanical fix was refused: {refused[1].refusals[0]}"
+        solution.reason = f"{why} {context.no_model_reason}"
+        return solution
+    # Imports that compile but leave a test red are a start that the model can build on.
+    draft = refused if refused and refused[1].findings and first.check == Check.COMPILE else None
+    for batch in _batches(left, snapshot, context.model):
+        dialogue = Dialogue(context, context.model, solution, batch, asked_for, on_attempt, draft)
+        await dialogue.run(_settings(context, first.check).tries)
+        if solution.error:
+            break
+    return solution
+
+
+def _settings(context: Context, check: Check) -> Loop:
+    loop: Loop = getattr(context.settings, _SETTINGS[check])
+    return loop
+
+
+def _obstacle(context: Context, problems: Sequence[Finding]) -> str | None:
+    check = problems[0].check
+    if not _settings(context, check).enabled:
+        return f"This loop is switched off. Set loops.{_SETTINGS[check]}.enabled to use it."
+    for problem in problems:
+        if problem.code == CONFLICT_MARKERS:
+            return f"{file_name(problem.path)} has conflict markers. Finish the merge first."
+    return None
+
+
+async def _mechanically(context: Context, solution: Solution) -> tuple[Candidate, Verdict] | None:
+    """Returns the fix and its verdict if the gate refuses it."""
+    start, problems = solution.start, solution.claim.solves
+    paths = {problem.path for problem in problems}
+    changed = start
+    if problems[0].check == Check.PMD:
+        changed, problems = without_unused(start, problems)
+        texts = {
+            p: without_orphaned_imports(start.source(p).text, changed.source(p).text) for p in paths
+        }
+        changed = changed.with_texts(texts)
+    elif problems[0].check == Check.COMPILE:
+        names = {name for problem in problems if (name := unknown_name(problem, start))}
+        changed = await with_imports(context.checker, without_marks(start, problems), paths, names)
+    if changed.digest == start.digest:
+        return None
+    candidate = Candidate(changed)
+    verdict = await solution.offer(context, candidate, problems)
+    return None if solution.verdict else (candidate, verdict)
+
+
+def _batches(problems: list[Finding], snapshot: Snapshot, model: Model) -> list[list[Finding]]:
+    """PMD findings go a few members at a time, so that a hard one does not sink the rest."""
+    if problems[0].check != Check.PMD:
+        return [problems]
+
+    def member_of(finding: Finding) -> object:
+        member = parse(snapshot.source(finding.path).text).member_at(finding.span.line)
+        return finding.path, member and member.key
+
+    most = 1 if model.endpoint.is_small else _FINDINGS_A_CALL
+    batches: list[list[Finding]] = []
+    for _, together in groupby(sorted(problems, key=lambda f: (f.path, f.span.line)), member_of):
+        if not batches or len(batches[-1]) >= most:
+            batches.append([])
+        batches[-1] += together
+    return batches

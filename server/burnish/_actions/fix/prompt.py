@@ -1,0 +1,216 @@
+"""The request for a fix: the failing code and what it needs, as much as the model has room for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from burnish._actions.context import Context
+from burnish._actions.fix import material
+from burnish._actions.fix.feedback import feedback
+from burnish._actions.fix.material import Size
+from burnish._actions.fix.suspects import Suspect, suspects
+from burnish._core.diffs import changed_lines, text_in
+from burnish._core.findings import Check, Finding
+from burnish._core.proposals import Kind
+from burnish._core.snapshot import Snapshot
+from burnish._llm.model import Model
+from burnish._llm.templates import estimate_tokens, render
+from burnish._llm.views import View
+from burnish._syntax.source import parse
+from burnish._syntax.tokens import spelling
+from burnish._verify.findings import described
+from burnish._verify.places import file_name, home_of, is_test_source
+
+# However large the context, more than this costs money and adds noise.
+_MOST_TOKENS = 10_000
+_LONGEST_INTENT = 4000
+_JAVADOC = re.compile(r"^[ \t]*/\*\*.*?\*/\s*?\n", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: Kind
+    # The code to change, and what is wrong with it.
+    snapshot: Snapshot
+    findings: Sequence[Finding]
+    intent: str = ""
+    # The file that the user pointed at.
+    asked_for: str | None = None
+    # Where the snapshot holds the model's last change: what that was for, and what it started from.
+    goal: Sequence[Finding] = ()
+    before: Snapshot | None = None
+    # Why the last answer was thrown away, and what it made of the code.
+    refusals: Sequence[str] = ()
+    refused: Snapshot | None = None
+    # What the last answer said of the cause, if it gave no code.
+    diagnosis: str = ""
+    # How many answers have left the logic wrong.
+    misses: int = 0
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    views: tuple[View, ...]
+
+
+@dataclass(frozen=True)
+class _Detail:
+    size: Size
+    findings: int
+    suspects: int
+    references: int
+    # Diffs, and the source of the failing tests.
+    has_extras: bool = True
+
+
+_DETAILS = (
+    _Detail(Size.WHOLE, findings=8, suspects=10, references=8),
+    _Detail(Size.SIGNATURES, findings=8, suspects=10, references=6),
+    _Detail(Size.NAMED, findings=5, suspects=10, references=3),
+    _Detail(Size.NAMED, findings=3, suspects=5, references=1),
+    _Detail(Size.NAMED, findings=2, suspects=3, references=0),
+    _Detail(Size.PIECES, findings=2, suspects=2, references=0),
+    _Detail(Size.PIECES, findings=1, suspects=1, references=0, has_extras=False),
+)
+# A small model answers about whatever it read last, so it gets one problem and one method.
+_DETAILS_IF_SMALL = (_Detail(Size.PIECES, findings=1, suspects=1, references=1), _DETAILS[-1])
+
+
+async def prompt_for(context: Context, model: Model, request: Request) -> Prompt:
+    """The fullest that fits. If none does, the smallest, which the model will refuse."""
+    is_small = model.endpoint.is_small
+    suspected = _in_turn(await _suspected(context, request), request.misses, is_small)
+    for detail in _DETAILS_IF_SMALL if is_small else _DETAILS:
+        prompt = _rendered(context, request, suspected, detail, is_small)
+        room = min(model.prompt_tokens, _MOST_TOKENS)
+        # Shown a whole file, a model may answer with all of it.
+        if estimate_tokens(prompt.text) <= (room // 2 if detail.size == Size.WHOLE else room):
+            break
+    return prompt
+
+
+async def _suspected(context: Context, request: Request) -> list[Suspect]:
+    if request.findings[0].check != Check.TESTS:
+        return []
+    compilation = await context.checker.compile(request.snapshot)
+    run = await context.checker.early_tests(compilation)
+    return suspects(run, request.findings, context.last_green, request.asked_for)
+
+
+def _in_turn(suspected: list[Suspect], misses: int, is_small: bool) -> list[Suspect]:
+    """After every second miss, less likely places come into view."""
+    kept, step = (0, 1) if is_small else (2, 3)
+    rest = suspected[kept:]
+    turn = misses // 2 * step % len(rest) if rest else 0
+    return suspected[:kept] + rest[turn:] + rest[:turn]
+
+
+def _rendered(
+    context: Context, request: Request, suspected: list[Suspect], detail: _Detail, is_small: bool
+) -> Prompt:
+    request = replace(request, findings=request.findings[: detail.findings])
+    suspected = suspected[: detail.suspects]
+    snapshot, first = request.snapshot, request.findings[0]
+    focus = list(_focus(context, request, suspected).items())[: 1 if is_small else None]
+    views = tuple(View(path, detail.size == Size.WHOLE, frozenset(lines)) for path, lines in focus)
+    paths = [view.path for view in views]
+    sources = [
+        (v.path, material.shown(text_in(snapshot, v.path), v.focus, detail.size)) for v in views
+    ]
+    if is_small and first.check == Check.COMPILE:
+        # What the code is for does not matter here, and a small model that copies it copies on.
+        sources = [(path, _JAVADOC.sub("", code)) for path, code in sources]
+    since_green = refused_diff = ""
+    if detail.has_extras and first.check == Check.TESTS and context.last_green:
+        concerned = dict.fromkeys([*paths, *(suspect.path for suspect in suspected)])
+        since_green = material.diff_between(
+            context.last_green, request.before or snapshot, concerned
+        )
+    if detail.has_extras and request.refused:
+        refused_diff = material.diff_between(snapshot, request.refused, paths)
+    is_stuck_on_logic = request.misses > 1 and first.check == Check.TESTS and not request.goal
+    home = home_of(context.checker.model, first.path)
+    text = render(
+        "fix_small" if is_small else "fix",
+        kind=request.kind,
+        check=first.check,
+        intent=request.intent[:_LONGEST_INTENT],
+        sources=sources,
+        is_cut=detail.size != Size.WHOLE,
+        references=[
+            *(_other_side(request, suspected, detail.size, is_small) if detail.has_extras else ()),
+            *_signatures(request, views, is_small)[: detail.references],
+        ],
+        since_green=since_green,
+        goal="\n".join(map(described, request.goal[: detail.findings])),
+        problems=feedback(snapshot, request.findings, is_small=is_small),
+        diagnosis=request.diagnosis,
+        refusals=request.refusals[: detail.findings],
+        refused_diff=refused_diff,
+        afresh=is_stuck_on_logic and request.kind == "repair",
+        release=home[1].release if home else 17,
+    )
+    return Prompt(text, views)
+
+
+def _focus(context: Context, request: Request, suspected: list[Suspect]) -> dict[str, set[int]]:
+    """The files that the model may change, each with the lines that matter."""
+    focus: dict[str, set[int]] = defaultdict(set)
+    build, snapshot = context.checker.model, request.snapshot
+    if request.findings[0].check == Check.TESTS and request.kind != "update-test":
+        for suspect in suspected:
+            focus[suspect.path].update(suspect.lines)
+    else:
+        for finding in request.findings:
+            focus[finding.path].add(finding.span.line)
+    before = request.before or snapshot
+    for path in sorted(snapshot.changed_from(before)):
+        focus[path] |= changed_lines(text_in(before, path), text_in(snapshot, path))
+    # A test that does not compile, or runs no code yet, may want a member that its class lacks.
+    tests = [f for f in request.findings if f.check != Check.PMD and is_test_source(build, f.path)]
+    if request.kind != "update-test" and not suspected:
+        for path in _classes_under_test(context, snapshot, tests):
+            focus.setdefault(path, set())
+    return {path: focus[path] for path in focus if path in snapshot.files and home_of(build, path)}
+
+
+def _classes_under_test(context: Context, snapshot: Snapshot, findings: list[Finding]) -> list[str]:
+    names = {word for finding in findings for word in spelling(finding.message)}
+    names |= {re.sub(r"^Test|(Tests?)?\.java$", "", file_name(f.path)) for f in findings}
+    paths = sorted(
+        path for path in snapshot.files if file_name(path).removesuffix(".java") in names
+    )
+    return [path for path in paths if not is_test_source(context.checker.model, path)][:2]
+
+
+def _other_side(
+    request: Request, suspected: list[Suspect], size: Size, is_small: bool
+) -> list[str]:
+    """The tests, for a fix of the code, and the code, for an update of the tests."""
+    snapshot = request.snapshot
+    if request.kind == "update-test":
+        return [
+            material.shown(text_in(snapshot, s.path), s.lines, Size.PIECES) for s in suspected[:3]
+        ]
+    if request.findings[0].check == Check.TESTS and not is_small:
+        return material.failing_tests(snapshot, request.findings, size)
+    return []
+
+
+def _signatures(request: Request, views: Sequence[View], is_small: bool) -> list[str]:
+    """Of the types that the errors name and, unless the model is small, that the code names."""
+    snapshot, shown = request.snapshot, [view.path for view in views]
+    errors = [finding for finding in request.findings if finding.check == Check.COMPILE]
+    words = {word for error in errors for word in spelling(error.message)}
+    near = request.findings[0].path
+    if is_small:
+        return material.signatures(snapshot, words, near, skipped=())
+    for view in views:
+        file = parse(snapshot.source(view.path).text)
+        named = material.words_on(file, view.focus)
+        # A field's type is needed where the field is used.
+        fields = [m.end_line for m in file.members if m.kind == "field" and m.name in named]
+        words |= named | material.words_on(file, fields)
+    return material.signatures(snapshot, words, near, skipped=shown)

@@ -1,1 +1,0 @@
-"""The feedback loops, and the gate that every proposal passes."""

@@ -1,0 +1,52 @@
+"""What tests are wanted for, in terms of the probes that a call has to hit."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from burnish._checks.results import Coverage, Mutant
+from burnish._checks.testing.facts import facts_of
+from burnish._search.subject import Subject, encoded
+
+_Goal = dict[str, Any]
+
+
+async def mutant_goals(subject: Subject, mutants: Sequence[Mutant]) -> list[_Goal]:
+    class_files = await subject.checker.mutant_classes(subject.compilation, mutants)
+    return [
+        {
+            "class": mutant.class_name,
+            "line": mutant.line,
+            "probes": list(_bits(mutant.infection or mutant.reach)),
+            "mutant": mutant.key,
+            "bytes": encoded(class_files[mutant.key]),
+        }
+        for mutant in mutants
+    ]
+
+
+async def coverage_goals(
+    subject: Subject, coverage: Coverage, lines: Collection[int] | None
+) -> list[_Goal]:
+    """The lines that no test runs, and the ways out of a branch that no test takes."""
+    class_files = subject.compilation.class_files(subject.path)
+    by_path = {f"{name}.class": blob for name, blob in class_files.items()}
+    facts = await facts_of(by_path, (), subject.checker.jvms)
+    # Coverage lists the ways of a line in the order in which they come up here.
+    taken = {line: iter(ways) for line, ways in coverage.branches.items()}
+    goals = []
+    for name, blob in class_files.items():
+        for method in facts[blob.digest].methods:
+            missed = [way for way in method.branches if not next(taken[way[0]])]
+            # Constructors run on the way to other goals, and a test of one alone is filler.
+            if method.name != "<init>":
+                missed += [pair for pair in method.lines if not coverage.lines[pair[0]]]
+            goals += [
+                {"class": name, "line": line, "probes": [method.first + probe for probe in probes]}
+                for line, *probes in missed
+                if method.name != "<clinit>" and (lines is None or line in lines)
+            ]
+    return goals
+
+
+def _bits(mask: int) -> Iterator[int]:
+    return (bit for bit in range(mask.bit_length()) if mask >> bit & 1)

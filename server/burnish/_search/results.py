@@ -1,0 +1,87 @@
+"""What the search finds."""
+
+from burnish._core.values import Value
+from burnish._syntax.testing.cases import TestCase, make_test
+from burnish._syntax.testing.style import TestStyle
+
+
+class FoundTest(Value):
+    """A test method for a class in the package of the class under test."""
+
+    # In camel case, and unique among the tests of one search.
+    name: str
+    # One entry a line. Each level of indentation within the body is a leading tab.
+    body: tuple[str, ...]
+    # As they stand between `import` and `;`, such as `static org.mockito.Mockito.mock`. The
+    # `@Test` annotation is not among them.
+    imports: tuple[str, ...] = ()
+    # The method has to declare `throws Exception`.
+    throws: bool = False
+    # The keys of the mutants on which it should fail, and of those on which it should not finish.
+    # With neither, it is there for a branch.
+    kills: tuple[str, ...] = ()
+    hangs: tuple[str, ...] = ()
+
+    def as_case(self, style: TestStyle) -> TestCase:
+        return make_test(self.name, self.body, self.imports, style, throws=self.throws)
+
+
+class FoundTests(Value):
+    """Tests that record present behaviour. The real checks have yet to confirm them."""
+
+    tests: tuple[FoundTest, ...] = ()
+    # Sentences on what could not be built or called, and why.
+    obstacles: tuple[str, ...] = ()
+    evaluations: int = 0
+
+
+class Behaviour(Value):
+    """What one version does on a witness."""
+
+    # Follows a subject: "returns 3", "throws IllegalStateException", "does not finish".
+    summary: str
+    # A test that this version passes and those that differ do not, if one can be written.
+    test: FoundTest | None = None
+
+
+class Disagreement(Value):
+    """A call on which the versions of a class do not all behave alike."""
+
+    # Java statements that build what the call needs.
+    setup: tuple[str, ...]
+    # The last call, as a Java expression.
+    call: str
+    # One for each version, in their order. Those that agree have the same summary.
+    behaviours: tuple[Behaviour, ...]
+
+
+class Witness(Value):
+    """A call on which old and new code differ."""
+
+    setup: tuple[str, ...]
+    call: str
+    before: Behaviour
+    after: Behaviour
+    # The old code failed with a NullPointerException that it did not mean to throw. Such a witness
+    # is given only where no other was found, and is no reason to refuse a clean-up.
+    ends_crash: bool = False
+
+    def __str__(self) -> str:
+        setup = f"After `{' '.join(self.setup)}`, " if self.setup else ""
+        return (
+            f"{setup}`{self.call}` {self.before.summary} before the change, "
+            f"and {self.after.summary} after it."
+        )
+
+
+class Comparison(Value):
+    """Of two versions of a source file. Finding no witness does not prove them equal."""
+
+    witness: Witness | None = None
+    # The lines that ran in each version, in calls on which the two were compared.
+    lines_before: frozenset[int] = frozenset()
+    lines_after: frozenset[int] = frozenset()
+    # Sentences on what could not be built, called or compared, and why.
+    obstacles: tuple[str, ...] = ()
+    # How many sequences of calls both versions ran. With 0, nothing was shown.
+    evaluations: int = 0

@@ -1,0 +1,76 @@
+"""Fixes that are prepared unasked, for a user who has opted in."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from burnish._core.errors import BurnishError
+from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
+from burnish._core.proposals import Proposal
+from burnish._llm.model import Hooks
+from burnish._service.filters import breaks_build
+from burnish._service.live.folder import LiveFolder
+from burnish._service.live.lane import Lane
+from burnish._service.live.tasks import Tasks
+from burnish._service.workspace import Action, ModelUse
+
+# A user who goes on typing after a save is mending it themselves.
+_QUIET_SECONDS = 2.0
+_BUDGET_SECONDS = 3600
+
+_log = logging.getLogger(__name__)
+
+
+class BackgroundFixes:
+    """Tries each saved state once, on its first error or failing test that has no proposal."""
+
+    def __init__(
+        self, folder: LiveFolder, tasks: Tasks, run: Callable[[Action, ModelUse], Awaitable[None]]
+    ) -> None:
+        self._folder = folder
+        self._run = run
+        self._lane = Lane(tasks)
+        # When each call was made. One that was cancelled has been paid for too.
+        self._calls: deque[float] = deque()
+
+    def update(self, pending: list[Proposal]) -> None:
+        folder, saved = self._folder, self._folder.texts.saved
+        is_wanted = folder.settings.background_fixes and folder.state not in ("paused", "blocked")
+        if not is_wanted or folder.texts.live is not saved:
+            self._lane.cancel()
+            return
+        results = folder.results()
+        if Check.COMPILE in results and Check.TESTS in results:
+            found = [*results[Check.COMPILE].findings, *results[Check.TESTS].findings]
+            work = partial(self._fix, found, pending)
+            self._lane.want(saved, work, _QUIET_SECONDS)
+
+    async def _fix(self, found: list[Finding], pending: list[Proposal]) -> None:
+        solved = {_identity(finding) for proposal in pending for finding in proposal.solves}
+        problems = [one for one in found if breaks_build(one) and _identity(one) not in solved]
+        workspace = self._folder.workspace
+        if not (problems and workspace) or any(one.code == CONFLICT_MARKERS for one in found):
+            return
+        from burnish._actions.fix.action import fix
+
+        calls = min(self._calls_left(), workspace.settings.loops.max_calls)
+        use = ModelUse(allowed=calls > 0, max_calls=calls, hooks=Hooks(log=self._count))
+        try:
+            await self._run(partial(fix, path=problems[0].path, check=problems[0].check), use)
+        except BurnishError as error:
+            _log.warning("A background fix failed: %s", error)
+
+    def _calls_left(self) -> int:
+        while self._calls and self._calls[0] < time.monotonic() - _BUDGET_SECONDS:
+            self._calls.popleft()
+        return max(0, self._folder.settings.background_calls - len(self._calls))
+
+    def _count(self, what: str, text: str) -> None:
+        if what == "prompt":
+            self._calls.append(time.monotonic())
+
+
+def _identity(finding: Finding) -> tuple[str, str, str]:
+    return finding.path, finding.code, finding.message
