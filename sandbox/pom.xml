@@ -20,6 +20,8 @@
     <!-- All but the worker run on the JDK of the user's tests. -->
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <!-- The last that runs on JDK 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <!-- A test holds these to tools.json. -->
     <asm.version>9.11.1</asm.version>
     <gson.version>2.15.0</gson.version>
@@ -73,8 +75,7 @@
               <include>src/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <!-- The last that runs on JDK 17. -->
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -83,6 +84,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Spotless refuses the older formatter there. -->
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <!-- Adds Error Prone, which needs .mvn/jvm.config, and the Java outside this folder. -->
       <id>lint</id>
