@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from burnish._core.text import Span
 from burnish._core.values import Value
+from burnish._core.wording import file_name, shortened
 
 Severity = Literal["error", "warning", "info", "hint"]
 Status = Literal["passed", "failed", "skipped", "error"]
@@ -88,3 +89,9 @@ class CheckResult(Value):
         if self.notes:
             fields["notes"] = list(self.notes)
         return fields
+
+
+def described(finding: Finding) -> str:
+    rule = f"{finding.code}: " if finding.check == Check.PMD else ""
+    place = f"{file_name(finding.path)}:{finding.span.line}"
+    return f"{rule}{shortened(finding.message, 200).rstrip('.')} ({place})"

@@ -1,4 +1,4 @@
-"""Counts and lists, as they stand in a sentence."""
+"""Counts, lists and names, as they stand in a sentence."""
 
 from collections.abc import Iterable
 
@@ -21,3 +21,7 @@ def shortened(text: str, most: int = 120) -> str:
     """On one line, and cut to `most` characters."""
     line = " ".join(text[: most * 20].split())
     return line if len(line) <= most else f"{line[: most - 3]}..."
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]

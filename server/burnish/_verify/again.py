@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from burnish._core.diffs import text_in
 from burnish._core.errors import BurnishError, UsageError
+from burnish._core.finding_matches import relocated
 from burnish._core.proposals import Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted, listed
@@ -13,7 +14,6 @@ from burnish._syntax.testing.additions import remove_tests
 from burnish._syntax.testing.cases import split_tests
 from burnish._verify.claim import Claim
 from burnish._verify.context import VerifierContext
-from burnish._verify.findings import relocated
 from burnish._verify.judge import judge
 
 

@@ -1,10 +1,10 @@
 """No PMD finding is new, and those that were to be cleaned up are gone."""
 
-from burnish._core.findings import Check, CheckResult, Finding
+from burnish._core.finding_matches import beyond
+from burnish._core.findings import Check, CheckResult, Finding, described
 from burnish._core.wording import listed
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case, RefusedError
-from burnish._verify.findings import beyond, described
 
 
 def has_run(result: CheckResult) -> bool:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
-from burnish._core.findings import Check, Finding
+from burnish._build.source_sets import is_test_source
+from burnish._core.finding_matches import identity, relocated
+from burnish._core.findings import Check, Finding, described
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.changes import Change, change_between
 from burnish._syntax.marks import unmarked_text
 from burnish._verify.claim import Claim
 from burnish._verify.context import VerifierContext
-from burnish._verify.findings import described, identity, relocated
-from burnish._verify.places import is_test_source
 
 _MOST_REASONS = 8
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from burnish._checks.checker import Compilation, TestRun
 from burnish._core.progress import Step
-from burnish._core.wording import counted, listed
+from burnish._core.wording import counted, file_name, listed
 from burnish._search.results import Comparison
 from burnish._search.witnesses import compare_versions
 from burnish._syntax.changes import Change
@@ -13,7 +13,6 @@ from burnish._syntax.effects import is_inert_declaration
 from burnish._syntax.source import JavaFile, Member, parse, walk
 from burnish._verify.bug_rules import is_about_a_bug
 from burnish._verify.case import Case, RefusedError
-from burnish._verify.places import file_name
 
 
 async def check_behaviour(case: Case, before: TestRun, after: TestRun) -> None:

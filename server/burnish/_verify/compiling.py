@@ -3,22 +3,12 @@
 from itertools import chain
 
 from burnish._checks.checker import Compilation
-from burnish._core.findings import Check, Finding
-from burnish._core.wording import counted, listed
+from burnish._checks.compiling.compilation import errors_of, is_compiled
+from burnish._core.finding_matches import beyond
+from burnish._core.findings import Check, Finding, described
+from burnish._core.wording import counted, file_name, listed
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case, RefusedError
-from burnish._verify.findings import beyond, described
-from burnish._verify.places import file_name
-
-
-def errors_of(compilation: Compilation) -> list[Finding]:
-    return [finding for finding in compilation.result.findings if finding.severity == "error"]
-
-
-def is_compiled(compilation: Compilation, path: str) -> bool:
-    """Whether this file has classes, whatever else in the project has errors."""
-    compiled = compilation.set_of(path)
-    return compiled is not None and compiled.status == "ok" and path in compiled.units
 
 
 def unparsed_files(case: Case, start: Compilation) -> frozenset[str]:

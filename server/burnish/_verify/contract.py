@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from burnish._core.wording import file_name
 from burnish._syntax.changes import Change
 from burnish._syntax.source import ANNOTATIONS, JavaFile, Member, parts_of, walk
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case
-from burnish._verify.places import file_name
 
 # Only the compiler reads these.
 _FOR_THE_COMPILER = ("Override", "SuppressWarnings", "FunctionalInterface", "SafeVarargs")

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from burnish._build.dependencies import add_dependency
 from burnish._build.model import BuildModel
+from burnish._build.source_sets import home_of
 from burnish._core.errors import AnalysisError
 from burnish._core.proposals import Dependency
 from burnish._core.snapshot import Snapshot
 from burnish._verify.context import VerifierContext
-from burnish._verify.places import home_of
 
 _Context = TypeVar("_Context", bound=VerifierContext)
 

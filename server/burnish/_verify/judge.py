@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from burnish._checks.checker import Compilation, TestRun
+from burnish._checks.compiling.compilation import errors_of
 from burnish._core.errors import AnalysisError
 from burnish._core.findings import Check, CheckResult
 from burnish._core.progress import Step
@@ -17,7 +18,7 @@ from burnish._verify.cheats.swallowing import swallowed_exceptions
 from burnish._verify.cheats.weakening import weakened_tests
 from burnish._verify.claim import Claim, Verdict
 from burnish._verify.clean_up import check_behaviour
-from burnish._verify.compiling import check_compilation, errors_of, unparsed_files
+from burnish._verify.compiling import check_compilation, unparsed_files
 from burnish._verify.context import VerifierContext
 from burnish._verify.contract import changed_contract
 from burnish._verify.dependencies import checker_for, with_dependencies

@@ -5,12 +5,11 @@ from collections.abc import Collection, Sequence
 
 from burnish._checks.checker import TestRun
 from burnish._checks.results import Mutant
+from burnish._checks.testing.queries import main_files_run_by, tests_behind
 from burnish._core.findings import Check
-from burnish._core.wording import counted
+from burnish._core.wording import counted, file_name
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
 from burnish._verify.case import Case, refuse_for
-from burnish._verify.places import file_name
-from burnish._verify.testing import main_files_run_by, tests_behind
 
 # A mutant's key changes with its line. Its rank among its like in the method does not.
 _Place = tuple[tuple[str, ...], int]

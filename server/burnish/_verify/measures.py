@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from burnish._checks.checker import Compilation, TestRun
+from burnish._checks.compiling.compilation import errors_of
 from burnish._checks.results import MutantResult
 from burnish._core.diffs import line_hunks, moved_line, text_in
 from burnish._core.findings import CheckResult
@@ -10,7 +11,6 @@ from burnish._core.proposals import Measures
 from burnish._core.snapshot import Snapshot
 from burnish._verify.analysis import has_run
 from burnish._verify.case import Case
-from burnish._verify.compiling import errors_of
 
 
 async def measure(case: Case, compilation: Compilation, run: TestRun, pmd: CheckResult) -> Measures:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from burnish._checks.checker import TestRun
 from burnish._checks.results import Coverage, TestResult
+from burnish._checks.testing.queries import failures_of, main_files_run_by
 from burnish._core.findings import Finding
 from burnish._core.wording import counted
 from burnish._syntax.assertions import flaw_in_test, only_runs
@@ -11,7 +12,7 @@ from burnish._syntax.source import JavaFile, Member
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
 from burnish._verify.case import Case, RefusedError
 from burnish._verify.measures import mutants_of
-from burnish._verify.testing import RERUNS, failures_of, main_files_run_by, why_not_passed
+from burnish._verify.testing import RERUNS, why_not_passed
 
 
 def added_tests(case: Case) -> dict[str, tuple[JavaFile, Member]]:

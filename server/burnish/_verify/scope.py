@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+from burnish._build.source_sets import home_of
 from burnish._core.dismissals import DISMISSALS_FILE
 from burnish._core.findings import Check
+from burnish._core.wording import file_name
 from burnish._syntax.source import parse
 from burnish._verify.case import Case
-from burnish._verify.places import file_name, home_of
 
 # `org.apache.commons` is not kin to `org.example`.
 _SHARED_PACKAGE_PARTS = 2

@@ -1,16 +1,16 @@
 """The tests that passed still run and pass, and those that were to be fixed now do."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from burnish._checks.checker import TestRun
+from burnish._checks.compiling.compilation import is_compiled
 from burnish._checks.results import TestResult
-from burnish._core.findings import Check, Finding
-from burnish._core.wording import counted, listed, shortened
+from burnish._checks.testing.queries import failures_of, tests_behind
+from burnish._core.findings import Check
+from burnish._core.wording import counted, file_name, listed, shortened
 from burnish._verify.case import Case, RefusedError
-from burnish._verify.compiling import is_compiled
 from burnish._verify.context import VerifierContext
-from burnish._verify.places import file_name
 
 RERUNS = 3
 # Below this, running the whole suite costs no more than checking the selection.
@@ -27,30 +27,6 @@ def why_not_passed(test: TestResult) -> str:
         failure = test.failures[0]
         return f"fails: {shortened(failure.message or failure.exception, 200).rstrip('.')}"
     return "fails" if test.status == "failed" else "does not run"
-
-
-def tests_behind(findings: Sequence[Finding], run: TestRun) -> list[TestResult]:
-    named = {finding.data.get("test") for finding in findings}
-    return [test for test in run.tests if test.name in named]
-
-
-def failures_of(tests: Collection[TestResult], run: TestRun) -> list[Finding]:
-    names = {test.name for test in tests if test.status == "failed"}
-    return [finding for finding in run.result.findings if finding.data.get("test") in names]
-
-
-def main_files_run_by(tests: list[TestResult], run: TestRun) -> list[str]:
-    sources = {run.compilation.source_of(name) for test in tests for name in test.hits}
-    return sorted(path for path in sources if path and not run.compilation.is_test(path))
-
-
-def lines_run(run: TestRun, path: str, tests: Sequence[TestResult]) -> set[int]:
-    """With those on the stack of a failure: a line that throws may not have reached its probe."""
-    if not is_compiled(run.compilation, path):
-        return set()
-    frames = (frame for test in tests for failure in test.failures for frame in failure.frames)
-    lines = {line for line, ran in run.coverage(path, tests).lines.items() if ran}
-    return lines | {frame.line for frame in frames if frame.path == path}
 
 
 async def may_refuse_early(context: VerifierContext, before: TestRun, early: TestRun) -> bool:

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 from burnish._core.diffs import line_hunks
 from burnish._core.findings import Check
 from burnish._core.text import SourceText
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._syntax.assertions import DISABLING, assertions_in, can_fail, chain_of, expectations_in
 from burnish._syntax.changes import Change
 from burnish._syntax.source import JavaFile, Member, parts_of, walk
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case
-from burnish._verify.places import file_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -11,12 +11,12 @@ from burnish._actions.cover.suspects import Suspect, blame, lines_covered
 from burnish._actions.cover.target import NothingToDoError, Target
 from burnish._actions.cover.trial import Ran, Rejected, Trial, by_run
 from burnish._checks.checker import TestRun
+from burnish._checks.compiling.compilation import errors_of
 from burnish._core.progress import Step
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import JavaFile, Member, parse
 from burnish._syntax.testing.cases import TestCase
 from burnish._syntax.testing.words import free_name
-from burnish._verify.compiling import errors_of
 
 # Where a test's expected values come from: what is documented, or what the code does.
 Origin = Literal["intent", "mutant", "search"]

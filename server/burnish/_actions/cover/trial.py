@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from burnish._actions.context import Context
 from burnish._actions.cover.host import Host
 from burnish._checks.checker import TestRun
-from burnish._checks.compiling.compilation import Compilation
+from burnish._checks.compiling.compilation import Compilation, errors_of
 from burnish._checks.results import TestResult
 from burnish._core.findings import Finding
 from burnish._syntax.assertions import flaw_in_test
@@ -14,7 +14,6 @@ from burnish._syntax.editing import members_in
 from burnish._syntax.testing.cases import TestCase
 from burnish._syntax.testing.layout import laid_out, too_long
 from burnish._syntax.testing.splice import Placed
-from burnish._verify.compiling import errors_of
 
 _MOST_ERRORS_A_TEST = 3
 

@@ -7,14 +7,12 @@ from burnish._actions.fix.formatting import formatted, unformatted
 from burnish._actions.fix.loop import solve
 from burnish._actions.fix.problems import is_at, problems_in, require_source, warnings_in
 from burnish._actions.fix.solution import Solution
-from burnish._core.findings import Check, Finding
+from burnish._checks.compiling.compilation import errors_of
+from burnish._core.findings import Check, Finding, described
 from burnish._core.proposals import Outcome
 from burnish._core.snapshot import Snapshot
-from burnish._core.wording import counted, listed
-from burnish._verify.compiling import errors_of
-from burnish._verify.findings import described
+from burnish._core.wording import counted, file_name, listed
 from burnish._verify.judge import judge
-from burnish._verify.places import file_name
 from burnish._verify.reverts import REVERTS
 
 

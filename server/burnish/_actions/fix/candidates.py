@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from burnish._actions.context import Context
 from burnish._actions.mechanical.imports import with_imports
 from burnish._actions.mechanical.unused import without_orphaned_imports
+from burnish._build.source_sets import home_of
 from burnish._core.diffs import text_in
 from burnish._core.errors import AnalysisError
 from burnish._core.proposals import Dependency
@@ -15,7 +16,6 @@ from burnish._llm.errors import ReplyError
 from burnish._llm.model import Reply
 from burnish._llm.views import View
 from burnish._verify.dependencies import checker_for, with_dependencies
-from burnish._verify.places import home_of
 
 _MOST_DEPENDENCIES = 3
 

@@ -10,6 +10,7 @@ from burnish._actions.fix.feedback import feedback_kind
 from burnish._actions.fix.prompt import Prompt, Request, prompt_for
 from burnish._actions.fix.solution import Attempt, OnAttempt, Solution
 from burnish._core.diffs import changed_lines
+from burnish._core.finding_matches import identity, relocated
 from burnish._core.findings import Check, Finding
 from burnish._core.progress import Step
 from burnish._core.snapshot import Snapshot
@@ -18,7 +19,6 @@ from burnish._llm.changes import EDITS_SCHEMA
 from burnish._llm.errors import ModelError, NoChangeError, PromptSizeError, ReplyError
 from burnish._llm.model import Model, Reply
 from burnish._verify.claim import Verdict
-from burnish._verify.findings import identity, relocated
 
 _TEMPERATURE_STEP = 0.1
 _HOTTEST = 1.0

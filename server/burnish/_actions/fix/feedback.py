@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._llm.templates import render
-from burnish._verify.places import file_name
 
 _LONGEST_MESSAGE = 400
 _MOST_FRAMES = 4

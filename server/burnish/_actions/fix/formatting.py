@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from burnish._actions.context import Context
+from burnish._build.source_sets import home_of
 from burnish._core.diffs import line_hunks, text_in
 from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Snapshot
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._syntax.source import parse
-from burnish._verify.places import file_name, home_of
 
 # A formatter may join a changed line with its neighbour, or reorder the imports around a new one.
 _LINES_AROUND = 3

@@ -13,11 +13,11 @@ from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
 from burnish._core.proposals import Kind
 from burnish._core.settings.loops import Loop
 from burnish._core.snapshot import Snapshot
+from burnish._core.wording import file_name
 from burnish._llm.model import Model
 from burnish._syntax.marks import without_marks
 from burnish._syntax.source import parse
 from burnish._verify.claim import Claim, Verdict
-from burnish._verify.places import file_name
 
 _SETTINGS = {Check.COMPILE: "compile", Check.TESTS: "given_tests", Check.PMD: "pmd"}
 _FINDINGS_A_CALL = 6

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 
 from burnish._actions.context import Context
+from burnish._build.source_sets import home_of
 from burnish._checks.checker import TestRun
+from burnish._checks.compiling.compilation import errors_of, is_compiled
+from burnish._checks.testing.queries import failures_of, lines_run, tests_behind
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.findings import CONFLICT_MARKERS, Check, CheckResult, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import parse
-from burnish._verify.compiling import errors_of, is_compiled
-from burnish._verify.places import home_of
-from burnish._verify.testing import failures_of, lines_run, tests_behind
 
 
 def require_source(context: Context, snapshot: Snapshot, path: str, line: int | None) -> None:

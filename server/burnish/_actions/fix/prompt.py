@@ -10,17 +10,17 @@ from burnish._actions.fix import material
 from burnish._actions.fix.feedback import feedback
 from burnish._actions.fix.material import Size
 from burnish._actions.fix.suspects import Suspect, suspects
+from burnish._build.source_sets import home_of, is_test_source
 from burnish._core.diffs import changed_lines, text_in
-from burnish._core.findings import Check, Finding
+from burnish._core.findings import Check, Finding, described
 from burnish._core.proposals import Kind
 from burnish._core.snapshot import Snapshot
+from burnish._core.wording import file_name
 from burnish._llm.model import Model
 from burnish._llm.templates import estimate_tokens, render
 from burnish._llm.views import View
 from burnish._syntax.source import parse
 from burnish._syntax.tokens import spelling
-from burnish._verify.findings import described
-from burnish._verify.places import file_name, home_of, is_test_source
 
 # However large the context, more than this costs money and adds noise.
 _MOST_TOKENS = 10_000

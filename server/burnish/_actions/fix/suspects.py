@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from burnish._checks.checker import TestRun
+from burnish._checks.testing.queries import lines_run, main_files_run_by, tests_behind
 from burnish._core.diffs import line_hunks, text_in
 from burnish._core.findings import Finding
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import Member, parse, walk
 from burnish._syntax.tokens import spelling
-from burnish._verify.testing import lines_run, main_files_run_by, tests_behind
 
 _MOST_FILES = 40
 # Added to a score from coverage, which is at most 1.

@@ -9,16 +9,15 @@ from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
 from burnish._build.build_files import is_build_file
 from burnish._checks.checker import TestRun
+from burnish._checks.compiling.compilation import errors_of
 from burnish._checks.results import TestResult
+from burnish._checks.testing.queries import failures_of
 from burnish._core.errors import AnalysisError
-from burnish._core.findings import Finding
+from burnish._core.findings import Finding, described
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
 from burnish._verify.claim import Claim
-from burnish._verify.compiling import errors_of
-from burnish._verify.findings import described
 from burnish._verify.judge import judge
-from burnish._verify.testing import failures_of
 
 _REFUSED = "refused"
 _MOST_TOLD = 4

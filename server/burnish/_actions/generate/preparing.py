@@ -12,15 +12,15 @@ from burnish._actions.generate.stubs import stub_at, with_body
 from burnish._actions.mechanical.imports import unknown_name
 from burnish._build.model import Module
 from burnish._build.patterns import joined, matches
+from burnish._build.source_sets import home_of, is_test_source
 from burnish._checks.checker import TestRun
+from burnish._checks.compiling.compilation import errors_of
 from burnish._core.errors import UsageError
+from burnish._core.findings import described
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.marks import unmarked_bytes
 from burnish._syntax.source import parse
 from burnish._syntax.testing.cases import split_tests
-from burnish._verify.compiling import errors_of
-from burnish._verify.findings import described
-from burnish._verify.places import home_of, is_test_source
 
 _UNWRITTEN = "{ throw new UnsupportedOperationException(); }"
 _MOST_TRUSTED_FILES = 3

@@ -12,6 +12,7 @@ from burnish._actions.mechanical.imports import with_imports
 from burnish._core.errors import AnalysisError
 from burnish._core.proposals import Dependency
 from burnish._core.snapshot import Snapshot
+from burnish._core.wording import file_name
 from burnish._llm.changes import read_change
 from burnish._llm.errors import ReplyError
 from burnish._llm.model import Reply
@@ -20,7 +21,6 @@ from burnish._llm.views import View
 from burnish._syntax.source import JavaFile, parse
 from burnish._syntax.tokens import spelling
 from burnish._verify.dependencies import with_dependencies
-from burnish._verify.places import file_name
 
 _IS_TEST = re.compile(r"@(Parameterized)?Test\b|\bimport\s+(static\s+)?org\.(junit|testng)\b")
 _JAVA_NAME = re.compile(r"[^\W\d][\w$]{0,120}")

@@ -9,11 +9,11 @@ from burnish._actions.generate.history import Stage
 from burnish._actions.generate.reading import read_version
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
+from burnish._core.finding_matches import identity
 from burnish._core.settings.loops import Loop
 from burnish._core.snapshot import Snapshot
 from burnish._llm.errors import PromptSizeError, ReplyError
 from burnish._llm.model import Model
-from burnish._verify.findings import identity
 
 # For replies that are to differ from each other.
 SAMPLED_TEMPERATURE = 0.8

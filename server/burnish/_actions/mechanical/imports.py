@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection
 
 from burnish._actions.mechanical.class_index import imports_for
+from burnish._build.source_sets import home_of
 from burnish._checks.checker import Checker
+from burnish._checks.compiling.compilation import errors_of
 from burnish._core.findings import Finding
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.editing import add_imports
 from burnish._syntax.source import Import, parse
 from burnish._syntax.tokens import code_tokens
-from burnish._verify.compiling import errors_of
-from burnish._verify.places import home_of
 
 _UNKNOWN_NAME = ("cant.resolve", "doesnt.exist")
 _MOST_CANDIDATES = 4

@@ -13,13 +13,13 @@ from burnish._actions.fix.action import propose
 from burnish._actions.fix.problems import problems_in
 from burnish._actions.refine.budget import call_budget
 from burnish._actions.refine.portions import portions
-from burnish._core.findings import Check, Finding
+from burnish._core.finding_matches import relocated
+from burnish._core.findings import Check, Finding, described
 from burnish._core.progress import Step
 from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted, listed
 from burnish._syntax.source import parse
-from burnish._verify.findings import described, relocated
 
 _MOST_CLEAN_UPS = 3
 _MOST_TESTS = 20

@@ -193,3 +193,13 @@ class Compilation:
                 likely = [joined(root, usual) for root in one.source_set.roots]
                 for paths in (likely, one.units):
                     yield from (p for p in paths if p in one.units and file in one.units[p].outputs)
+
+
+def errors_of(compilation: Compilation) -> list[Finding]:
+    return [finding for finding in compilation.result.findings if finding.severity == "error"]
+
+
+def is_compiled(compilation: Compilation, path: str) -> bool:
+    """Whether this file has classes, whatever else in the project has errors."""
+    compiled = compilation.set_of(path)
+    return compiled is not None and compiled.status == "ok" and path in compiled.units

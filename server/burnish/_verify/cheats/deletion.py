@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from burnish._checks.checker import TestRun
+from burnish._checks.testing.queries import lines_run, tests_behind
 from burnish._core.findings import Check, Finding
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._syntax.changes import Change
 from burnish._syntax.effects import is_inert, is_inert_declaration
 from burnish._syntax.losses import (
@@ -22,8 +23,6 @@ from burnish._syntax.source import JavaFile, Member, line_of, parts_of, walk
 from burnish._syntax.tokens import spelling
 from burnish._verify.bug_rules import is_about_a_bug
 from burnish._verify.case import Case, RefusedError
-from burnish._verify.places import file_name
-from burnish._verify.testing import lines_run, tests_behind
 
 if TYPE_CHECKING:
     from tree_sitter import Node

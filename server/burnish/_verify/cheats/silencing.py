@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from burnish._core.findings import Check
+from burnish._core.wording import file_name
 from burnish._syntax.changes import Change
 from burnish._syntax.source import ANNOTATIONS, JavaFile, ancestors, walk
 from burnish._syntax.tokens import comments_of
 from burnish._verify.case import Case
-from burnish._verify.places import file_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node

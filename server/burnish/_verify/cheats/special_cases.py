@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 from burnish._core.diffs import text_in
 from burnish._core.findings import Check
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._syntax.changes import Change
 from burnish._syntax.source import JavaFile, ancestors, parts_of, walk
 from burnish._syntax.tokens import code_tokens, literal_value, spelling
 from burnish._verify.case import Case
-from burnish._verify.places import file_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node

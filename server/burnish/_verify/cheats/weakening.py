@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 from burnish._checks.checker import Compilation
 from burnish._core.findings import Finding
 from burnish._core.text import SourceText
-from burnish._core.wording import shortened
+from burnish._core.wording import file_name, shortened
 from burnish._syntax.assertions import ASSERTION, DISABLING, assertions_in, can_fail
 from burnish._syntax.changes import Change
 from burnish._syntax.effects import is_inert_declaration
 from burnish._syntax.source import JavaFile, line_of, walk
 from burnish._syntax.tokens import Token, spelling
 from burnish._verify.case import Case
-from burnish._verify.places import file_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node

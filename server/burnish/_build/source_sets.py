@@ -1,4 +1,4 @@
-"""Where a file is: in which module and source set, and under which name."""
+"""Which module and source set a file belongs to."""
 
 import re
 
@@ -26,7 +26,3 @@ def home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
 def is_test_source(model: BuildModel, path: str) -> bool:
     home = home_of(model, path)
     return home is not None and home[1].is_test
-
-
-def file_name(path: str) -> str:
-    return path.rpartition("/")[2]

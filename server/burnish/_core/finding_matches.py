@@ -7,14 +7,6 @@ from collections.abc import Iterable
 from burnish._core.diffs import line_hunks, moved_line
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
-from burnish._core.wording import shortened
-from burnish._verify.places import file_name
-
-
-def described(finding: Finding) -> str:
-    rule = f"{finding.code}: " if finding.check == Check.PMD else ""
-    place = f"{file_name(finding.path)}:{finding.span.line}"
-    return f"{rule}{shortened(finding.message, 200).rstrip('.')} ({place})"
 
 
 def identity(finding: Finding) -> tuple[str, ...]:
