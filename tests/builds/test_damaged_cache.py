@@ -14,9 +14,9 @@ from burnish._build.coordinates import Coordinates
 from burnish._build.maven import launch
 from burnish._build.model import Jdk
 from burnish._build.standalone import standalone_model
+from burnish._core.checksums import is_intact, write_with_checksum
 from burnish._core.folders import cache_folder
 from burnish._core.progress import no_progress
-from burnish._core.seals import is_intact, write_sealed
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Snapshot
 from burnish._sandbox.bubblewrap import Bubblewrap
@@ -98,7 +98,7 @@ async def test_a_build_model_does_not_outlast_its_jar(tmp_path, model, monkeypat
 
 
 def test_a_restored_cache_is_read_once_and_kept(tmp_path, monkeypatch):
-    write_sealed(cache_folder() / "a.jar", b"whole")
+    write_with_checksum(cache_folder() / "a.jar", b"whole")
     restored = shutil.copytree(cache_folder(), tmp_path / "restored") / "a.jar"
     os.utime(restored, (1, 1))
     assert is_intact(restored)

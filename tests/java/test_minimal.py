@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from burnish._core.diffs import line_hunks
 from burnish._syntax.minimal import minimal
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 OLD = """\
 // Copyright.
@@ -176,7 +176,7 @@ def test_the_result_has_the_new_code_and_the_old_line_ends(old, new):
     old = f"class A {{\n{old}\n}}".replace("\n", "\r\n")
     new = f"class A {{\n{new}\n}}"
     result = minimal(old, new)
-    assert spelling(result) == spelling(new)
+    assert token_texts(result) == token_texts(new)
     assert "\n" not in result.replace("\r\n", "")
 
 

@@ -12,7 +12,7 @@ WRITE = """
 import sys
 from pathlib import Path
 from burnish._core.errors import AnalysisError
-from burnish._core.seals import is_intact, write_sealed
+from burnish._core.checksums import is_intact, write_with_checksum
 from burnish._service.store import ProposalStore
 
 disk, [large] = Path(sys.argv[1]), ProposalStore(Path(sys.argv[2])).pending()
@@ -21,7 +21,7 @@ try:
 except AnalysisError as error:
     print(error)
 try:
-    write_sealed(disk / "a.jar", large.edits[0].after)
+    write_with_checksum(disk / "a.jar", large.edits[0].after)
 except OSError as error:
     print(error.strerror, is_intact(disk / "a.jar"), list(disk.iterdir()))
 """

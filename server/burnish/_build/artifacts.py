@@ -7,10 +7,10 @@ from pathlib import Path
 
 from burnish._build.coordinates import Coordinates
 from burnish._build.resolvers import resolver_for
+from burnish._core.checksums import is_intact, write_with_checksum
 from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder
 from burnish._core.progress import Progress, Step
-from burnish._core.seals import is_intact, write_sealed
 from burnish._core.wording import counted
 
 _CENTRAL = "https://repo.maven.apache.org/maven2"
@@ -30,7 +30,7 @@ async def fetch_jars(
     def keep(jar: Coordinates, data: bytes) -> bool:
         if checksums and hashlib.sha256(data).hexdigest() != checksums[jar]:
             return False
-        write_sealed(places[jar], data)
+        write_with_checksum(places[jar], data)
         return True
 
     def keep_local(jar: Coordinates) -> bool:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from burnish._build.model import BuildModel, Jdk
 from burnish._build.patterns import matches
+from burnish._core.checksums import is_intact
 from burnish._core.files import write_atomically
 from burnish._core.folders import cache_folder
-from burnish._core.seals import is_intact
 from burnish._core.snapshot import Snapshot, digest_of
 from burnish._core.values import Value
 

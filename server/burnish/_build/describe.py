@@ -37,7 +37,7 @@ async def describe(root: Path, saved: Snapshot, progress: Progress = no_progress
     # Only a cache miss pays for these imports.
     from filelock import AsyncFileLock
 
-    from burnish._build.asking import ask_build_tool
+    from burnish._build.build_tool import ask_build_tool
 
     entry.parent.mkdir(parents=True, exist_ok=True)
     async with AsyncFileLock(entry.with_suffix(".lock")):

@@ -15,9 +15,9 @@ from burnish._build.gradle import offline as gradle
 from burnish._build.maven import offline as maven
 from burnish._build.model import BuildModel
 from burnish._build.private_copy import private_copy
+from burnish._core.checksums import install_with_checksum, is_intact
 from burnish._core.folders import cache_folder
 from burnish._core.progress import Progress, Step
-from burnish._core.seals import install_sealed, is_intact
 from burnish._core.snapshot import Blob, Snapshot
 
 _KEPT_KITS = 6
@@ -38,7 +38,7 @@ async def kit_for(root: Path, model: BuildModel, paths: Iterable[str], progress:
                 async with private_copy(root, files) as copy:
                     pack = maven.pack if model.tool == "maven" else gradle.pack
                     await pack(copy, model.jdk, packed, progress)
-                install_sealed(packed, kit)
+                install_with_checksum(packed, kit)
             for old in least_used(kit.parent.glob("[!.]*"), _KEPT_KITS):
                 shutil.rmtree(old, ignore_errors=True)
     return kit

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from burnish._build.model import ROOT, BuildModel, Module
+from burnish._core.checksums import is_intact, write_with_checksum
 from burnish._core.folders import cache_folder
-from burnish._core.seals import is_intact, write_sealed
 from burnish._core.snapshot import digest_of
 
 _IN_OPTION = re.compile(rf"{re.escape(ROOT)}/([^:;,=]+\.jar)")
@@ -23,7 +23,7 @@ def with_cached_jars(model: BuildModel, files: Mapping[str, bytes]) -> BuildMode
         inputs.add(entry)
         place = cache_folder() / "jars" / "local" / digest_of(data) / PurePosixPath(entry).name
         if not is_intact(place):
-            write_sealed(place, data)
+            write_with_checksum(place, data)
         return str(place)
 
     def entries(classpath: Iterable[str]) -> tuple[str, ...]:

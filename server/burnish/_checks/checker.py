@@ -11,11 +11,11 @@ from burnish._build.model import BuildModel, Module, TestSetup
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.compiling.compiler import Compiler
 from burnish._checks.jvms import WORKER_SECONDS, Jvms
-from burnish._checks.kept import KeptResults
 from burnish._checks.mutation.mutator import Mutator
 from burnish._checks.mutation.run import MutationRun
 from burnish._checks.own_build.fallback import OwnBuild
 from burnish._checks.pmd import Pmd
+from burnish._checks.result_cache import ResultCache
 from burnish._checks.results import Mutant, TestResult
 from burnish._checks.testing import settling
 from burnish._checks.testing.module_view import views_of
@@ -71,11 +71,11 @@ class Checker:
         self._suites = WholeSuites(self._limits, self.jvms)
         self._mutator = Mutator(self.jvms)
         self.own_build = OwnBuild(root, model, engine, self.jvms)
-        self._kept = None
+        self._result_cache = None
         if keep_results:
             context = [model.model_dump_json(), engine.name, sandbox.base_image, tests.timeout]
             parts = (self._compiler, self._pmd, self._tester, self._suites, self._mutator)
-            self._kept = KeptResults(root, repr(context), *parts)
+            self._result_cache = ResultCache(root, repr(context), *parts)
 
     async def __aenter__(self) -> Self:
         return self
@@ -94,8 +94,8 @@ class Checker:
 
     async def close(self) -> None:
         await self.jvms.close()
-        if self._kept:
-            self._kept.save()
+        if self._result_cache:
+            self._result_cache.save()
 
     def with_model(self, model: BuildModel) -> "Checker":
         """Another checker, with JVMs of its own. The caller closes it."""
@@ -111,8 +111,8 @@ class Checker:
         )
 
     async def compile(self, snapshot: Snapshot, progress: Progress = no_progress) -> Compilation:
-        if self._kept:
-            await self._kept.restore()
+        if self._result_cache:
+            await self._result_cache.restore()
         return await self._compiler.compile(snapshot, progress)
 
     async def pmd(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 FailureKind = Literal["wrong-answer", "runtime-error", "time-limit", "memory-limit"]
-Verdict = Literal["killed", "timed_out", "survived", "uncovered", "pending"]
+MutantStatus = Literal["killed", "timed_out", "survived", "uncovered", "pending"]
 
 # Stands for the method where a class fails outside its tests. Surefire counts that as one test.
 CLASS_SETUP = "(class set-up)"
@@ -168,7 +168,7 @@ class MutantResult:
     """`killed` means that a test failed. One that hung or ended the JVM makes it `timed_out`."""
 
     mutant: Mutant
-    verdict: Verdict
+    verdict: MutantStatus
     killer: str | None = None
     # The ids of the passing tests that reach it.
     covering: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from burnish._llm.errors import ReplyError
 from burnish._llm.views import Draft
 from burnish._syntax.source import JavaFile, parse
-from burnish._syntax.tokens import spelling, tokens_of
+from burnish._syntax.tokens import token_texts, tokens_of
 
 
 def is_a_file(file: JavaFile, draft: Draft) -> bool:
@@ -28,7 +28,7 @@ def path_of(file: JavaFile, draft: Draft) -> str:
     for view in draft.views:
         old = parse(draft.text(view.path))
         # A class that the code names is a missing one. Any other is a demonstration, or renamed.
-        if names[0] in spelling(old.text):
+        if names[0] in token_texts(old.text):
             return _beside(view.path, old, file.package or old.package, names[0])
         if view.path not in draft.texts and _is_a_version_of(old, file):
             return view.path

@@ -12,7 +12,7 @@ from burnish._llm.views import Draft
 from burnish._syntax.editing import add_imports, members_in, remove_text
 from burnish._syntax.source import Import, JavaFile, Member, parse, parts_of
 from burnish._syntax.splicing import most_alike, replace_at, with_members
-from burnish._syntax.tokens import comments_of, spelling
+from burnish._syntax.tokens import comments_of, token_texts
 
 _CODE = r"(?:code|file|class|body|logic|implementation|(?:method|member|field|import|test)s?)"
 _ELISION = re.compile(
@@ -43,7 +43,7 @@ def place_block(block: str, draft: Draft, given_path: str = "") -> None:
 def _as_file(file: JavaFile, path: str, draft: Draft) -> str:
     old = parse(draft.text(path))
     file = renamed_back(file, path, old)
-    is_long_enough = len(spelling(file.text)) >= _NEARLY_ALL * len(spelling(old.text))
+    is_long_enough = len(token_texts(file.text)) >= _NEARLY_ALL * len(token_texts(old.text))
     is_complete = draft.view(path).is_whole or (is_long_enough and not old.has_paired_braces)
     if not old.members or (is_complete and not _elides(file.text, old)):
         return add_imports(file.text, _taken_for_granted(old, file))
@@ -61,7 +61,7 @@ def _as_file(file: JavaFile, path: str, draft: Draft) -> str:
 def _taken_for_granted(old: JavaFile, new: JavaFile) -> list[Import]:
     """The old imports that the new code needs and leaves out."""
     explained = {entry.simple_name for entry in new.imports} | {m.name for m in new.members}
-    needed = set(spelling(new.text[new.imports_end :])) - explained - {"*"}
+    needed = set(token_texts(new.text[new.imports_end :])) - explained - {"*"}
     return [
         e
         for e in old.imports
@@ -103,12 +103,12 @@ def _without_dropped(text: str, old: JavaFile, new: JavaFile, focus: Collection[
         e for e in old.imports if source.span(e.start, e.end).line in focus and e not in new.imports
     ]
     keys = {member.key for member in old.members if not set(focus).isdisjoint(member.lines)}
-    file, mentions = parse(text), Counter(spelling(text))
+    file, mentions = parse(text), Counter(token_texts(text))
     members = [
         member
         for member in file.members
         if member.key in keys and "private" in member.modifiers
-        if mentions[member.name] == 1 and member.name not in spelling(new.text)
+        if mentions[member.name] == 1 and member.name not in token_texts(new.text)
     ]
     places = [(each.start, each.end) for each in members]
     places += [(each.start, each.end) for each in file.imports if each in imports]
@@ -139,7 +139,7 @@ def _place_part(code: str, paths: list[str], draft: Draft) -> None:
 
 def _as_old_members(code: str, old: JavaFile, focus: Collection[int]) -> str | None:
     source, members = members_in(code)
-    if source.imports and not spelling(code[parse(code).imports_end :]):
+    if source.imports and not token_texts(code[parse(code).imports_end :]):
         return add_imports(old.text, source.imports)
     if old.has_paired_braces and _callables(code) & {member.name for member in old.members}:
         return _merged(old, source, members, focus)
@@ -157,7 +157,7 @@ def _file_lacking(code: str, paths: list[str], draft: Draft) -> str | None:
     """Where these new members go. If nothing calls them, they are a demonstration."""
     names = _callables(code)
     uses = {
-        path: {before for before, word in pairwise(spelling(draft.text(path))) if word in names}
+        path: {before for before, word in pairwise(token_texts(draft.text(path))) if word in names}
         for path in paths
         if parse(draft.text(path)).main_type
     }

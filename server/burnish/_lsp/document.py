@@ -45,7 +45,7 @@ class Document:
     @cached_property
     def is_main(self) -> bool:
         """Whether the build compiles it, and not as a test."""
-        compilation = self.root.folder.board.compilation
+        compilation = self.root.folder.latest.compilation
         return compilation is not None and is_main(compilation, self.path)
 
     def findings_in(self, lines: range) -> list[Finding]:

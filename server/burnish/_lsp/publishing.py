@@ -15,7 +15,7 @@ from burnish._lsp.progress import Bar
 from burnish._lsp.roots import Root
 from burnish._lsp.status import status_of
 from burnish._lsp.views import Views
-from burnish._service.live.lane import Lane
+from burnish._service.live.debounced_job import DebouncedJob
 
 # Checks that end sooner than this show no progress.
 _BAR_AFTER_SECONDS = 1.5
@@ -33,7 +33,7 @@ class Publisher:
         self._client = client
         self._roots = roots
         self._views = Views(client)
-        self._lenses = Lane(client.tasks)
+        self._lenses = DebouncedJob(client.tasks)
         self._published: dict[Root, dict[str, _Published]] = {}
         self._bars: dict[Root, Bar] = {}
         self._status: dict[str, Any] = {}
@@ -70,7 +70,7 @@ class Publisher:
             self._show_progress(root)
         if self._client.has_views:
             self._views.update(self._roots)
-        measured = [list(root.folder.board.entries.values()) for root in self._roots]
+        measured = [list(root.folder.latest.entries.values()) for root in self._roots]
         shown = [self._published.get(root) for root in self._roots]
         self._lenses.want((measured, shown), self._client.refresh_lenses, _LENS_SECONDS)
         self._send_status()

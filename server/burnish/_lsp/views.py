@@ -12,7 +12,7 @@ from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.text import SourceText
 from burnish._lsp.client import Client
 from burnish._lsp.roots import Root
-from burnish._service.live.lane import Lane
+from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.outcomes import cost_text, measure_rows
 from burnish._syntax.source import JavaFile, line_of
 
@@ -24,7 +24,7 @@ class Views:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._proposals: list[tuple[Root, Proposal]] | None = None
-        self._reports: dict[Root, Lane] = {}
+        self._reports: dict[Root, DebouncedJob] = {}
         self._declarations = _Declarations()
 
     def update(self, roots: list[Root]) -> None:
@@ -33,10 +33,10 @@ class Views:
             self._reports.pop(root).cancel()
             self._send_report(root, [], [])
         for root in roots:
-            if run := root.folder.board.run:
+            if run := root.folder.latest.run:
                 paths = root.folder.focus.classes(run.compilation)
-                lane = self._reports.setdefault(root, Lane(self._client.tasks))
-                lane.want((run, paths), partial(self._report, root, run, paths))
+                job = self._reports.setdefault(root, DebouncedJob(self._client.tasks))
+                job.want((run, paths), partial(self._report, root, run, paths))
 
     def _send_proposals(self, roots: list[Root]) -> None:
         # A list that is sent too early would close the diffs that a reload has just restored.

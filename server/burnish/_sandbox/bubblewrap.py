@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from burnish._core.checksums import install_with_checksum, is_intact
 from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder, sandbox_sources
 from burnish._core.progress import Progress, Step
-from burnish._core.seals import install_sealed, is_intact
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import digest_of
 from burnish._sandbox import interface, toolkit
@@ -89,7 +89,7 @@ class Bubblewrap:
                     f"The sandbox could not be built with {needs.java_home}: {output[-2000:]}",
                     "Check that this JDK is complete, and version 17 or later.",
                 )
-            install_sealed(out, built)
+            install_with_checksum(out, built)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from burnish._syntax.source import JavaFile, Member, ancestors, parts_of, walk
-from burnish._syntax.tokens import code_tokens, spelling
+from burnish._syntax.tokens import code_tokens, token_texts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,7 +20,7 @@ _CATCHES_FAILURES = re.compile(r"\b(?:Throwable|Error|Assertion\w*Error)\b")
 
 def flaw_in_test(file: JavaFile, test: Member) -> str | None:
     """Why the test proves nothing, as a phrase that follows its name."""
-    words = spelling(file.text_of(test.node))
+    words = token_texts(file.text_of(test.node))
     if any(map(DISABLING.fullmatch, words)) or re.search(r"enabled\s*=\s*false", test.text):
         return "is disabled, or can skip itself"
     if re.search(r"@Test\s*\([^)]*\bexpected", test.text):
@@ -101,15 +101,17 @@ def can_fail(file: JavaFile, assertion: "Node") -> bool:
         return False
     if name == "assertNotNull" and values[0].type == "object_creation_expression":
         return False
-    if len(values) > 1 and spelling(file.text_of(values[0])) == spelling(file.text_of(values[1])):
+    if len(values) > 1 and token_texts(file.text_of(values[0])) == token_texts(
+        file.text_of(values[1])
+    ):
         return False
     return not all(_is_constant(file, value) for value in values)
 
 
 def _is_constant(file: JavaFile, value: "Node") -> bool:
-    written = spelling(file.text_of(value))
+    written = token_texts(file.text_of(value))
     if value.type == "binary_expression":
-        left, right = (spelling(file.field_of(value, side)) for side in ("left", "right"))
+        left, right = (token_texts(file.field_of(value, side)) for side in ("left", "right"))
         if left == right or (file.field_of(value, "operator") == "||" and "true" in written):
             return True
     return all(t.is_literal or t.kind == "symbol" for t in code_tokens(file.text_of(value)))
@@ -121,7 +123,7 @@ def _is_caught(file: JavaFile, assertion: "Node") -> bool:
         for clause in outer.children if inner == outer.child_by_field_name("body") else ():
             if clause.type == "catch_clause":
                 caught, _, handler = file.text_of(clause).partition("{")
-                swallows = {"throw", "fail"}.isdisjoint(spelling(handler))
+                swallows = {"throw", "fail"}.isdisjoint(token_texts(handler))
                 if swallows and _CATCHES_FAILURES.search(caught):
                     return True
         inner = outer

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 
 from burnish._core.diffs import Hunk, hunks
 from burnish._syntax.source import JavaFile, Member, parse, walk
-from burnish._syntax.tokens import Token, code_tokens, spelling
+from burnish._syntax.tokens import Token, code_tokens, token_texts
 
 _LOCAL_DECLARATIONS = (
     "variable_declarator",
@@ -72,7 +72,7 @@ class Change:
             (old, new)
             for old in self.old.members
             if old.kind != "type" and (new := after.get(old.key))
-            if old.text != new.text and spelling(old.text) != spelling(new.text)
+            if old.text != new.text and token_texts(old.text) != token_texts(new.text)
         ]
 
     @cached_property
@@ -113,7 +113,7 @@ def _nameless(file: JavaFile, member: Member) -> list[str | int]:
         parameters = function.child_by_field_name("parameters") or function
         names += [file.text_of(node) for node in walk(parameters, "identifier")]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    words = ("", *spelling(file.text_of(member.node)), "")
+    words = ("", *token_texts(file.text_of(member.node)), "")
     return [
         word if before in (".", "::") or after == "(" else numbers.get(word, word)
         for before, word, after in zip(words, words[1:], words[2:], strict=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from burnish._core.text import SourceText
 from burnish._syntax.layout import fit, indent_unit, indentation
 from burnish._syntax.source import Import, JavaFile, Member, parse
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 _HOLDER = "Holder$"
 
@@ -130,7 +130,7 @@ def _line_end(text: str, offset: int) -> int:
     found = re.compile(r"[^\r\n]*").match(text, offset)
     assert found is not None
     rest = found.group()
-    if spelling(rest) not in ((), ("{",)) or rest.count("/*") > rest.count("*/"):
+    if token_texts(rest) not in ((), ("{",)) or rest.count("/*") > rest.count("*/"):
         return offset + text.startswith("{", offset)
     return found.end()
 

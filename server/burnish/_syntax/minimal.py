@@ -9,7 +9,7 @@ from burnish._core.diffs import Hunk, line_hunks
 from burnish._core.text import LINE_END, SourceText, split_lines, with_line_ends
 from burnish._syntax.changes import change_between
 from burnish._syntax.layout import in_units, indent_unit, indentation
-from burnish._syntax.tokens import Token, comments_of, spelling, tokens_of
+from burnish._syntax.tokens import Token, comments_of, token_texts, tokens_of
 
 _NESTING = {"{": 1, "}": -1}
 
@@ -22,10 +22,10 @@ def minimal(old: str, new: str) -> str:
     if not old.strip():
         return new.strip() + "\n"
     new = with_line_ends(new, SourceText(old).newline)
-    if spelling(old) == spelling(new):
+    if token_texts(old) == token_texts(new):
         return _by_lines(old, new) if len(_remarks(new)) > len(_remarks(old)) else old
     woven = _Weaver(old, new).text()
-    return woven if spelling(woven) == spelling(new) else _by_lines(old, new)
+    return woven if token_texts(woven) == token_texts(new) else _by_lines(old, new)
 
 
 def _remarks(text: str) -> str:
@@ -38,7 +38,7 @@ def _by_lines(old: str, new: str) -> str:
     for hunk in reversed(line_hunks(old, "".join(theirs))):
         lines[hunk.old.start : hunk.old.stop] = theirs[hunk.new.start : hunk.new.stop]
     text = "".join(lines)
-    return text if spelling(text) == spelling(new) else new
+    return text if token_texts(text) == token_texts(new) else new
 
 
 @dataclass(frozen=True)

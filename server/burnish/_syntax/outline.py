@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from burnish._syntax.source import JavaFile, Member, line_of
-from burnish._syntax.tokens import code_tokens, spelling
+from burnish._syntax.tokens import code_tokens, token_texts
 
 HIDDEN_BODY = "{ /* ... */ }"
 _HIDDEN_MEMBERS = "// ... other members"
@@ -42,10 +42,10 @@ def excerpt(file: JavaFile, lines: Collection[int], named: Collection[str] | Non
         at = member.end
         if named is None or member.name in named:
             parts += [gap, _hidden(file, member)]
-        elif spelling(gap) or parts[-1:] != [_HIDDEN_MEMBERS]:
+        elif token_texts(gap) or parts[-1:] != [_HIDDEN_MEMBERS]:
             parts += [gap, _HIDDEN_MEMBERS]
         # Code that follows on the same line must not end up in the comment.
-        if parts[-1] == _HIDDEN_MEMBERS and spelling(text[at:].partition("\n")[0]):
+        if parts[-1] == _HIDDEN_MEMBERS and token_texts(text[at:].partition("\n")[0]):
             parts.append("\n")
     return "".join(parts) + text[at:]
 

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from burnish._syntax.grammar import syntax_tree, with_errors_contained
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -118,7 +118,7 @@ class JavaFile:
     @cached_property
     def has_paired_braces(self) -> bool:
         """If not, where each member ends is a guess."""
-        words = spelling(self.text)
+        words = token_texts(self.text)
         return words.count("{") == words.count("}")
 
     @cached_property

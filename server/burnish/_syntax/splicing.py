@@ -9,7 +9,7 @@ from burnish._core.text import SourceText, split_lines
 from burnish._syntax.editing import add_imports, add_members, replace_member
 from burnish._syntax.layout import indentation
 from burnish._syntax.source import ANNOTATIONS, JavaFile, Member, parse
-from burnish._syntax.tokens import code_tokens, spelling
+from burnish._syntax.tokens import code_tokens, token_texts
 
 _ALIKE = 0.6
 _LINES_MORE_OR_FEWER = 3
@@ -19,7 +19,7 @@ _LONGEST_PIECE = 80
 
 def places_of(quoted: str, text: str) -> list[range]:
     """Where `text` has the quoted code: exactly, else with other white space and comments."""
-    wanted = spelling(quoted)
+    wanted = token_texts(quoted)
     tokens = code_tokens(text)
     starts = {token.start for token in tokens}
     exact = re.escape(quoted.strip()).replace("\\\n", r"(?:\r\n|\r|\n)")
@@ -50,7 +50,7 @@ def replace_at(text: str, place: range, quoted: str, code: str) -> str:
     new = "".join([first, *rest]).strip()
     after = text[place.stop :]
     # What follows on the line must not end up in a comment.
-    if "//" in new.rpartition("\n")[2] and spelling(after.partition("\n")[0]):
+    if "//" in new.rpartition("\n")[2] and token_texts(after.partition("\n")[0]):
         new += "\n" + ours
     return text[: place.start] + new + after
 
@@ -87,7 +87,7 @@ def _annotated_like(file: JavaFile, old: Member, new: Member, code: str) -> str:
         file.text_of(n) for group in groups for n in group.children if n.type in ANNOTATIONS
     ]
     annotated = "".join(f"{indentation(code)}{annotation}\n" for annotation in annotations) + code
-    is_the_change = spelling(annotated) == spelling(old.text)
+    is_the_change = token_texts(annotated) == token_texts(old.text)
     return code if new.annotations or is_the_change else annotated
 
 
@@ -112,7 +112,7 @@ def most_alike(code: str, text: str, focus: Collection[int]) -> range | None:
     if size > _LONGEST_PIECE:
         return None
     counts = range(max(size - _LINES_MORE_OR_FEWER, 1), size + _LINES_MORE_OR_FEWER + 1)
-    matcher: SequenceMatcher[str] = SequenceMatcher(None, (), spelling(code), autojunk=False)
+    matcher: SequenceMatcher[str] = SequenceMatcher(None, (), token_texts(code), autojunk=False)
     best, found = _ALIKE, None
     for at, count in product(range(len(numbers)), counts):
         first, last = numbers[at], numbers[at : at + count][-1]

@@ -47,9 +47,12 @@ def code_tokens(text: str) -> list[Token]:
     return [token for token in tokens_of(text) if token.kind != "comment"]
 
 
-def spelling(text: str) -> tuple[str, ...]:
+def token_texts(text: str) -> tuple[str, ...]:
     """The same for two texts that differ only in layout and comments."""
     return tuple(token.text for token in code_tokens(text))
+
+
+spelling = token_texts
 
 
 def comments_of(text: str) -> list[str]:

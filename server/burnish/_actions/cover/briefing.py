@@ -11,7 +11,7 @@ from burnish._syntax.outline import excerpt, outline
 from burnish._syntax.source import JavaFile, Member, parse
 from burnish._syntax.testing.members import LIFECYCLE, TEST_ANNOTATIONS
 from burnish._syntax.testing.words import words
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 _FRAMEWORKS = {"junit4": "JUnit 4", "jupiter": "JUnit 5", "testng": "TestNG"}
 _LIBRARIES = {"assertj": "AssertJ", "truth": "Truth", "hamcrest": "Hamcrest"}
@@ -93,7 +93,7 @@ def _makes_instances(method: Member) -> bool:
     if method.kind == "constructor" or returns is None:
         return True
     written = method.text[returns.start_byte - method.start : returns.end_byte - method.start]
-    return "static" in method.modifiers and own_type in spelling(written)
+    return "static" in method.modifiers and own_type in token_texts(written)
 
 
 def _collaborators(
@@ -109,7 +109,7 @@ def _collaborators(
     }
     found = [path]
     for text in texts:
-        for name in spelling(text):
+        for name in token_texts(text):
             if name in paths and paths[name] not in found and len(found) <= _MOST_COLLABORATORS:
                 found.append(paths[name])
                 # What it takes to build this one is needed as well.
@@ -141,6 +141,6 @@ def _sample(text: str, names: set[str]) -> str:
         return ""
     file = parse(text)
     tests = [each for each in file.methods if TEST_ANNOTATIONS.intersection(each.annotations)]
-    tests.sort(key=lambda test: (not names.intersection(spelling(test.text)), len(test.text)))
+    tests.sort(key=lambda test: (not names.intersection(token_texts(test.text)), len(test.text)))
     fixture = [m for m in file.members if m.kind == "field" or LIFECYCLE & set(m.annotations)]
     return excerpt(file, [member.line for member in (*fixture, *tests[:_SAMPLE_TESTS])], ())

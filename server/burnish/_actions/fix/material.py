@@ -11,7 +11,7 @@ from burnish._core.snapshot import Snapshot
 from burnish._core.text import split_lines
 from burnish._syntax.outline import excerpt, outline
 from burnish._syntax.source import JavaFile, Member, parse
-from burnish._syntax.tokens import spelling, tokens_of
+from burnish._syntax.tokens import token_texts, tokens_of
 
 _LINES_AROUND = 8
 _LONGEST_MEMBER = 60
@@ -43,7 +43,7 @@ def shown(text: str, lines: Collection[int], size: Size) -> str:
 
 def words_on(file: JavaFile, lines: Collection[int]) -> set[str]:
     """In the members on these lines."""
-    return {word for member in _members_on(file, lines) for word in spelling(member.text)}
+    return {word for member in _members_on(file, lines) for word in token_texts(member.text)}
 
 
 def _members_on(file: JavaFile, lines: Collection[int]) -> list[Member]:

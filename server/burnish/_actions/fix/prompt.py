@@ -20,7 +20,7 @@ from burnish._llm.model import Model
 from burnish._llm.templates import estimate_tokens, render
 from burnish._llm.views import View
 from burnish._syntax.source import parse
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 # However large the context, more than this costs money and adds noise.
 _MOST_TOKENS = 10_000
@@ -177,7 +177,7 @@ def _focus(context: Context, request: Request, suspected: list[Suspect]) -> dict
 
 
 def _classes_under_test(context: Context, snapshot: Snapshot, findings: list[Finding]) -> list[str]:
-    names = {word for finding in findings for word in spelling(finding.message)}
+    names = {word for finding in findings for word in token_texts(finding.message)}
     names |= {re.sub(r"^Test|(Tests?)?\.java$", "", file_name(f.path)) for f in findings}
     paths = sorted(
         path for path in snapshot.files if file_name(path).removesuffix(".java") in names
@@ -203,7 +203,7 @@ def _signatures(request: Request, views: Sequence[View], is_small: bool) -> list
     """Of the types that the errors name and, unless the model is small, that the code names."""
     snapshot, shown = request.snapshot, [view.path for view in views]
     errors = [finding for finding in request.findings if finding.check == Check.COMPILE]
-    words = {word for error in errors for word in spelling(error.message)}
+    words = {word for error in errors for word in token_texts(error.message)}
     near = request.findings[0].path
     if is_small:
         return material.signatures(snapshot, words, near, skipped=())

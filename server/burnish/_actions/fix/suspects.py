@@ -10,7 +10,7 @@ from burnish._core.diffs import line_hunks, text_in
 from burnish._core.findings import Finding
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import Member, parse, walk
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 _MOST_FILES = 40
 # Added to a score from coverage, which is at most 1.
@@ -46,7 +46,7 @@ def suspects(
     # What few other tests run comes first, as only so many files are read.
     run_by_them = sorted(main_files_run_by(failing, run), key=lambda path: len(run.covering(path)))
     paths = [*filter(None, [asked_for]), *changed, *(frame.path for frame in frames), *run_by_them]
-    named = {w for f in failures for w in spelling(snapshot.source(f.path).line(f.span.line))}
+    named = {w for f in failures for w in token_texts(snapshot.source(f.path).line(f.span.line))}
     scores: dict[Suspect, float] = {}
     for path in [p for p in dict.fromkeys(paths) if not run.compilation.is_test(p)][:_MOST_FILES]:
         ran = lines_run(run, path, failing)
@@ -73,7 +73,7 @@ def _ranked(scores: dict[Suspect, float]) -> list[Suspect]:
 def _with_callees(scores: dict[Suspect, float]) -> dict[Suspect, float]:
     raised = dict(scores)
     for caller in _ranked(scores)[:_CALLERS]:
-        called = set(spelling(caller.member.text)) - {caller.member.name}
+        called = set(token_texts(caller.member.text)) - {caller.member.name}
         for callee in scores:
             if callee.member.name in called and _has_logic(callee.member):
                 raised[callee] = max(raised[callee], scores[caller] - _LESS_THAN_ITS_CALLER)

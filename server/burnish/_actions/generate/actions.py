@@ -21,7 +21,7 @@ from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
 from burnish._llm.errors import ModelError
 from burnish._syntax.testing.additions import remove_tests
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.claim import Claim, Verdict
 from burnish._verify.judge import judge
 
@@ -123,7 +123,7 @@ async def _final_verdict(work: Work, answer: Version) -> Verdict:
         test
         for test in checked.run.covering(answer.path, claim.lines)
         if test.status == "passed" and test.path in work.assignment.trusted
-        if test.method in spelling(start.source(test.path).text)
+        if test.method in token_texts(start.source(test.path).text)
     ]
     if passed:
         work.shown.append(f"It passes {counted(len(passed), 'trusted test')}, left unchanged.")

@@ -7,7 +7,7 @@ from math import isclose
 from typing import TYPE_CHECKING
 
 from burnish._syntax.source import JavaFile, parse, parts_of, walk
-from burnish._syntax.tokens import code_tokens, comments_of, literal_value, spelling
+from burnish._syntax.tokens import code_tokens, comments_of, literal_value, token_texts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,7 +47,7 @@ def blanked(test: str, subject: Set[str], first_number: int) -> Blanked | None:
     lines: dict[Node, str] = {}
     expected: dict[int, str] = {}
     for statement in body.statements:
-        if not any(map(_ASSERTION.fullmatch, spelling(file.text_of(statement)))):
+        if not any(map(_ASSERTION.fullmatch, token_texts(file.text_of(statement)))):
             lines[statement] = file.text_of(statement)
             continue
         claim = body.claim_of(statement)
@@ -109,7 +109,7 @@ class _Body:
         for declarator in walk(self.file.root, "variable_declarator"):
             name = self.file.field_of(declarator, "name")
             building = self._building(name)
-            used = any(name in spelling(x) for node, x in lines.items() if node not in building)
+            used = any(name in token_texts(x) for node, x in lines.items() if node not in building)
             if not used and not self._is_computed(name):
                 found += building
         return list(dict.fromkeys(found))
@@ -124,7 +124,7 @@ class _Body:
         ]
 
     def _is_computed(self, expression: str) -> bool:
-        return not self.subject.isdisjoint(spelling(self.value_of(expression)))
+        return not self.subject.isdisjoint(token_texts(self.value_of(expression)))
 
     def _told_apart(self, sides: list["Node"]) -> tuple[str, str] | None:
         """Models, and TestNG, put the expected value on either side."""

@@ -19,7 +19,7 @@ from burnish._llm.model import Reply
 from burnish._llm.replies import java_blocks
 from burnish._llm.views import View
 from burnish._syntax.source import JavaFile, parse
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.dependencies import with_dependencies
 
 _IS_TEST = re.compile(r"@(Parameterized)?Test\b|\bimport\s+(static\s+)?org\.(junit|testng)\b")
@@ -122,5 +122,5 @@ def _package_for(assignment: Assignment, file: JavaFile) -> str:
 def _main_path(assignment: Assignment, texts: Mapping[str, str]) -> str:
     """Of several files, that with the most code, by choice one that the trusted tests name."""
     tests = (assignment.start.source(path).text for path in assignment.trusted)
-    named = {f"{word}.java" for text in tests for word in spelling(text)}
-    return max(texts, key=lambda p: (file_name(p) in named, len(spelling(texts[p]))))
+    named = {f"{word}.java" for text in tests for word in token_texts(text)}
+    return max(texts, key=lambda p: (file_name(p) in named, len(token_texts(texts[p]))))

@@ -7,7 +7,7 @@ from burnish._llm.errors import ReplyError
 from burnish._syntax.editing import add_imports, add_members
 from burnish._syntax.outline import signature
 from burnish._syntax.source import COMMENTS, JavaFile, Member, parse, parts_of, walk
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -55,7 +55,7 @@ def filled(text: str, key: str, written: str) -> str:
     body = new.text_of(bodies[0].body)
     helpers = _helpers(old, new, stub, body)
     text = add_members(with_body(text, stub, body), helpers, stub.owner)
-    used = {"*", *spelling("\n".join([body, *helpers]))}
+    used = {"*", *token_texts("\n".join([body, *helpers]))}
     return add_imports(text, [entry for entry in new.imports if entry.simple_name in used])
 
 
@@ -68,8 +68,8 @@ def _helpers(old: JavaFile, new: JavaFile, stub: Member, body: str) -> list[str]
     """The new members that the body needs, directly or through one another."""
     added = [m for m in new.members if m.owner == stub.owner and not old.member(m.key)]
     added = [member for member in added if member.name != stub.name or body not in member.text]
-    used = set(spelling(body))
-    while more := {w for m in added if m.name in used for w in spelling(m.text)} - used:
+    used = set(token_texts(body))
+    while more := {w for m in added if m.name in used for w in token_texts(m.text)} - used:
         used |= more
     return [member.text for member in added if member.name in used]
 

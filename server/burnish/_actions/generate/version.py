@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from burnish._core.proposals import Dependency
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 
 @dataclass(frozen=True)
@@ -33,4 +33,4 @@ class Version:
     def essence(self) -> tuple[tuple[str, ...], ...]:
         """The same for two versions that differ only in layout and comments."""
         texts = (SourceText.decode(data).text for _, data in sorted(self.files.items()))
-        return tuple(map(spelling, texts))
+        return tuple(map(token_texts, texts))

@@ -16,10 +16,10 @@ from burnish._build.errors import BuildFileError
 from burnish._build.jdks import default_jdk
 from burnish._build.model import Jdk
 from burnish._build.private_copy import PrivateCopy, private_copy
+from burnish._core.checksums import is_intact, write_with_checksum
 from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder
 from burnish._core.progress import Progress, Step
-from burnish._core.seals import is_intact, write_sealed
 from burnish._core.snapshot import digest_of
 
 _WRAPPER = "mvnw.cmd" if os.name == "nt" else "mvnw"
@@ -129,7 +129,7 @@ async def _extension(home: Path, jdk: Jdk, scratch: Path) -> Path:
         archive.writestr("META-INF/sisu/javax.inject.Named", _COMPONENTS)
         for place in classes.rglob("*.class"):
             archive.write(place, place.relative_to(classes))
-    write_sealed(jar, content.getvalue())
+    write_with_checksum(jar, content.getvalue())
     return jar
 
 

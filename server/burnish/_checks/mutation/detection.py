@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from burnish._checks.mutation.batches import STEP_FACTOR
-from burnish._checks.results import TestResult, Verdict
+from burnish._checks.results import MutantStatus, TestResult
 from burnish._checks.testing.transcript import Transcript, is_within
 
 _LATE_STEP_FLOOR = 10_000
@@ -12,7 +12,7 @@ _LATE_STEP_FLOOR = 10_000
 
 @dataclass(frozen=True)
 class Detection:
-    verdict: Verdict
+    verdict: MutantStatus
     # The id of the test or the class that failed, and the test that is credited with it.
     culprit: str
     test: TestResult

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from burnish._checks.results import Mutant, StaticUse, Verdict
+from burnish._checks.results import Mutant, MutantStatus, StaticUse
 from burnish._checks.testing.module_tests import ModuleTests
 
 _KEPT = 3
@@ -21,7 +21,7 @@ class Trial:
     # Says which change of which code it was.
     subject: tuple[str, str, tuple[int, ...]]
     ran: Ran
-    verdict: Verdict
+    verdict: MutantStatus
     killer: str | None
     # The ids of the tests that ran, and of those that passed.
     tests: frozenset[str]

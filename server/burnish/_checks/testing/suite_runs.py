@@ -17,7 +17,7 @@ _SHARED_SETUP_SECONDS = 0.5
 
 
 @dataclass
-class Outcome:
+class BatchResults:
     tests: dict[str, TestResult] = field(default_factory=dict)
     # What ran once for many tests: static initialisers, discovery and costly set-up.
     shared: Hits = field(default_factory=dict)
@@ -44,9 +44,9 @@ async def run_batches(
     *,
     on_unit: Callable[[Transcript], None] | None = None,
     deadline: float | None = None,
-) -> Outcome:
+) -> BatchResults:
     """After a test has ended the JVM, the rest runs in a new one."""
-    outcome = Outcome()
+    outcome = BatchResults()
     suspects: set[str] = set()
     mode = {"mode": "plain" if kind == "plain" else "coverage"}
     queue = [batches]

@@ -17,7 +17,7 @@ from burnish._checks.testing.module_view import ModuleView, merged, views_of
 from burnish._checks.testing.ordering import selectors_of, spliced
 from burnish._checks.testing.run import TestRun
 from burnish._checks.testing.selection import Selection
-from burnish._checks.testing.suite_runs import Outcome, reporting, run_batches
+from burnish._checks.testing.suite_runs import BatchResults, reporting, run_batches
 from burnish._checks.testing.transcript import Batch
 from burnish._checks.testing.whole_suite import SuiteRun
 from burnish._core.concurrency import gather
@@ -124,10 +124,10 @@ class Tester:
 
     async def _run(
         self, view: ModuleView, chosen: Selection, old: ModuleTests | None, progress: Progress
-    ) -> Outcome:
+    ) -> BatchResults:
         known = old.tests.values() if old else ()
         if not (selectors := selectors_of(view, chosen.suites, chosen.tests, known)):
-            return Outcome()
+            return BatchResults()
         # Heavy tests look like endless loops, so the short limit needs earlier runs to go by.
         passing = [test.seconds for test in known if test.status == "passed"]
         spin = max(self._limits.spin_seconds, 10 * max(passing, default=0))
@@ -148,7 +148,7 @@ class Tester:
         return outcome
 
     async def _confirmed(
-        self, tests: ModuleTests, outcome: Outcome, old: ModuleTests | None
+        self, tests: ModuleTests, outcome: BatchResults, old: ModuleTests | None
     ) -> ModuleTests:
         """Runs again each failure that our own class loader may have caused."""
         doubtful = [test for test in outcome.tests.values() if _is_doubtful(test, tests.view, old)]
@@ -173,7 +173,7 @@ class Tester:
         return replace(combined, is_one_run=tests.is_one_run)
 
 
-def _of_one_run(view: ModuleView, facts: Facts, outcome: Outcome) -> ModuleTests:
+def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults) -> ModuleTests:
     epoch = secrets.token_hex(8)
     return ModuleTests(
         view, facts, outcome.tests, outcome.shared, outcome.initialisers, epoch, is_one_run=True
@@ -181,7 +181,7 @@ def _of_one_run(view: ModuleView, facts: Facts, outcome: Outcome) -> ModuleTests
 
 
 def _combined(
-    old: ModuleTests, view: ModuleView, facts: Facts, chosen: Selection, outcome: Outcome
+    old: ModuleTests, view: ModuleView, facts: Facts, chosen: Selection, outcome: BatchResults
 ) -> ModuleTests:
     return ModuleTests(
         view,
@@ -193,7 +193,7 @@ def _combined(
     )
 
 
-def _missing(old: ModuleTests, chosen: Selection, outcome: Outcome) -> list[TestResult]:
+def _missing(old: ModuleTests, chosen: Selection, outcome: BatchResults) -> list[TestResult]:
     """Kept tests that turn out to share static state with those that ran, or that went."""
     ran = old.tests.keys() - chosen.kept.keys()
     observed = dict.fromkeys(ran, StaticUse()) | {t.id: t.statics for t in outcome.tests.values()}

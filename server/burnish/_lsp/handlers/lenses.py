@@ -9,7 +9,7 @@ from burnish._core.findings import Check
 from burnish._core.wording import counted
 from burnish._lsp.document import Document, is_fixable, name_line
 from burnish._lsp.session import Session
-from burnish._service.live.board import Board
+from burnish._service.live.latest_results import LatestResults
 from burnish._syntax.source import Member, line_of
 
 
@@ -38,7 +38,7 @@ def _lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
 def _for_class(document: Document) -> Iterator[types.Command]:
     yield document.command("Refine this class", "refine")
     yield document.command("Generate tests", "cover")
-    if scores := _scores(document.root.folder.board, document.path):
+    if scores := _scores(document.root.folder.latest, document.path):
         # With no command, it is a label.
         yield types.Command(", ".join(scores), "")
 
@@ -61,13 +61,13 @@ def _for_method(document: Document, method: Member, is_stub: bool) -> Iterator[t
             yield document.command(f"Kill {counted(mutants, 'mutant')}", "cover", line=line)
 
 
-def _scores(board: Board, path: str) -> list[str]:
+def _scores(latest: LatestResults, path: str) -> list[str]:
     shares = {}
-    if board.run and board.run.tests and path in board.run.compilation.snapshot.files:
-        coverage = board.run.coverage(path)
+    if latest.run and latest.run.tests and path in latest.run.compilation.snapshot.files:
+        coverage = latest.run.coverage(path)
         shares["lines"] = list(coverage.lines.values())
         shares["branches"] = [taken for ways in coverage.branches.values() for taken in ways]
-    verdicts = [result.verdict for result in board.mutants if result.mutant.path == path]
+    verdicts = [result.verdict for result in latest.mutants if result.mutant.path == path]
     if "pending" not in verdicts:
         shares["mutation"] = [verdict in ("killed", "timed_out") for verdict in verdicts]
     scores = [f"{name} {_percent(each)}%" for name, each in shares.items() if each]

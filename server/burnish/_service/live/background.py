@@ -11,8 +11,8 @@ from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
 from burnish._core.proposals import Proposal
 from burnish._llm.model import Hooks
 from burnish._service.filters import breaks_build
+from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.folder import LiveFolder
-from burnish._service.live.lane import Lane
 from burnish._service.live.tasks import Tasks
 from burnish._service.workspace import Action, ModelUse
 
@@ -31,7 +31,7 @@ class BackgroundFixes:
     ) -> None:
         self._folder = folder
         self._run = run
-        self._lane = Lane(tasks)
+        self._lane = DebouncedJob(tasks)
         # When each call was made. One that was cancelled has been paid for too.
         self._calls: deque[float] = deque()
 

@@ -13,8 +13,8 @@ from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.progress import Step
 from burnish._core.settings.editor import EditorSettings
 from burnish._core.settings.loading import PROJECT_FILE
+from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.focus import Focus
-from burnish._service.live.lane import Lane
 from burnish._service.live.problems import explained, finding_of
 from burnish._service.live.rereading import Rereading
 from burnish._service.live.scheduler import Scheduler, Setup
@@ -42,11 +42,11 @@ class LiveFolder:
         self._overrides = overrides
         self._tasks = Tasks()
         self._scheduler = Scheduler(self.texts, self.focus, self._tasks, self._changed)
-        self.board = self._scheduler.board
+        self.latest = self._scheduler.latest
         self._disk = Rereading(self._tasks, self._read, self._have_read)
         self._watcher = Watcher(root, lambda path: self._scanner.skips_folder(path), self._disk.add)
-        self._preparing = Lane(self._tasks, self._changed)
-        self._comparing = Lane(self._tasks, self._changed)
+        self._preparing = DebouncedJob(self._tasks, self._changed)
+        self._comparing = DebouncedJob(self._tasks, self._changed)
         self._news = asyncio.Event()
         self._failure: BurnishError | None = None
         self._build_step: Step | None = None
@@ -62,7 +62,7 @@ class LiveFolder:
         if self._is_paused:
             return "paused"
         if self._preparing.is_busy or (self._is_behind and self._needs_setup):
-            return "checking" if self.board.entries else "starting"
+            return "checking" if self.latest.entries else "starting"
         if self.problem:
             return "blocked"
         is_busy = self._is_behind or self._comparing.is_busy or self._scheduler.is_busy
@@ -90,15 +90,15 @@ class LiveFolder:
     @property
     def can_show(self) -> bool:
         """Not between a keystroke and its compilation, when findings would be stale."""
-        return Check.COMPILE in self.board.current or bool(self._failure) or self.has_no_java
+        return Check.COMPILE in self.latest.current or bool(self._failure) or self.has_no_java
 
     def results(self) -> dict[Check, CheckResult]:
         if self.has_no_java:
             return dict.fromkeys(Check, _NO_JAVA)
-        return {} if self._is_behind else self.board.results()
+        return {} if self._is_behind else self.latest.results()
 
     def findings(self) -> dict[str, list[Finding]]:
-        shown = findings_to_show(self.board, self.texts.live, self.focus, self.settings)
+        shown = findings_to_show(self.latest, self.texts.live, self.focus, self.settings)
         return shown | self.broken_file()
 
     def broken_file(self) -> dict[str, list[Finding]]:
@@ -220,7 +220,7 @@ class LiveFolder:
             self._needs_setup = False
             self._preparing.want(workspace, lambda: self._prepare(workspace))
         else:
-            self.board.clear()
+            self.latest.clear()
 
     async def _prepare(self, workspace: Workspace) -> None:
         try:
@@ -239,7 +239,7 @@ class LiveFolder:
     def _fail(self, error: BurnishError) -> None:
         self._failure = error
         self._needs_setup = True
-        self.board.clear()
+        self.latest.clear()
         self._scheduler.use(None)
 
     def _report(self, step: Step) -> None:

@@ -1,8 +1,8 @@
 """Decides which check runs on which snapshot, and when.
 
-Three lanes run side by side: compile and PMD on what is typed, tests on what is saved, and
+Three jobs run side by side: compile and PMD on what is typed, tests on what is saved, and
 mutation on the newest test run. Tests answer early, from a selection, and are then settled by the
-whole suite. An edit cancels the lanes that it makes stale, and no other.
+whole suite. An edit cancels the jobs that it makes stale, and no other.
 """
 
 import asyncio
@@ -20,9 +20,9 @@ from burnish._core.settings.editor import EditorSettings
 from burnish._core.snapshot import Snapshot
 from burnish._service.baselines import Baselines
 from burnish._service.filters import Filter
-from burnish._service.live.board import Board
+from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.focus import Focus, edited_lines
-from burnish._service.live.lane import Lane
+from burnish._service.live.latest_results import LatestResults
 from burnish._service.live.lines import whole_methods
 from burnish._service.live.problems import explained
 from burnish._service.live.tasks import Tasks
@@ -54,7 +54,7 @@ class Setup:
 
 class Scheduler:
     def __init__(self, texts: Texts, focus: Focus, tasks: Tasks, changed: Callable[[], None]):
-        self.board = Board()
+        self.latest = LatestResults()
         self.step: Step | None = None
         # Saves come unasked and often, so slow tests are left for a pause in typing.
         self.saves_itself = False
@@ -63,8 +63,10 @@ class Scheduler:
         self._tasks = tasks
         self._changed = changed
         self._setup: Setup | None = None
-        self._source, self._tests, self._mutation = (Lane(tasks, self._ended) for _ in range(3))
-        self._warming = Lane(tasks)
+        self._source, self._tests, self._mutation = (
+            DebouncedJob(tasks, self._ended) for _ in range(3)
+        )
+        self._warming = DebouncedJob(tasks)
         self._last_keystroke = 0.0
         # The newest snapshot whose edited methods have had their turn.
         self._mutated: Snapshot | None = None
@@ -72,14 +74,14 @@ class Scheduler:
 
     @property
     def is_busy(self) -> bool:
-        return any(lane.is_busy for lane in self._lanes)
+        return any(job.is_busy for job in self._jobs)
 
     def use(self, setup: Setup | None) -> None:
         """`None` stops all checks."""
         self._setup = setup
-        self.board.current.clear()
-        for lane in (*self._lanes, self._warming):
-            lane.forget()
+        self.latest.current.clear()
+        for job in (*self._jobs, self._warming):
+            job.forget()
         self.update()
 
     def update(self, typed: bool = False) -> None:
@@ -96,19 +98,19 @@ class Scheduler:
         self._changed()
 
     def hurry(self) -> None:
-        for lane in self._lanes:
-            lane.hurry()
+        for job in self._jobs:
+            job.hurry()
 
     def cancel(self) -> None:
         """Stops what is running. The next edit starts it again."""
-        for lane in self._lanes:
-            lane.cancel()
-        for check in set(Check) - self.board.current:
-            self.board.record(check, self._texts.live, CheckResult.skipped("It was cancelled."))
+        for job in self._jobs:
+            job.cancel()
+        for check in set(Check) - self.latest.current:
+            self.latest.record(check, self._texts.live, CheckResult.skipped("It was cancelled."))
         self._ended()
 
     @property
-    def _lanes(self) -> tuple[Lane, ...]:
+    def _jobs(self) -> tuple[DebouncedJob, ...]:
         return self._source, self._tests, self._mutation
 
     def _want_tests(self, setup: Setup, delay: float) -> None:
@@ -120,10 +122,10 @@ class Scheduler:
             self._mutation.forget()
 
     def _want_mutation(self, setup: Setup) -> None:
-        run = self.board.run and self._mutation_basis
-        if run is None or Check.TESTS not in self.board.current:
+        run = self.latest.run and self._mutation_basis
+        if run is None or Check.TESTS not in self.latest.current:
             return
-        if run.compilation.snapshot is not self.board.entries[Check.TESTS].snapshot:
+        if run.compilation.snapshot is not self.latest.entries[Check.TESTS].snapshot:
             return  # This time the tests broke down, or were cancelled.
         classes = self._focus.classes(run.compilation)
         paths = [path for path in classes if not setup.filter.ignores(path)]
@@ -137,15 +139,15 @@ class Scheduler:
 
     def _want(
         self,
-        lane: Lane,
+        job: DebouncedJob,
         key: object,
         checks: tuple[Check, ...],
         work: Callable[[], Awaitable[None]],
         delay: float = 0,
     ) -> bool:
-        is_new = lane.want(key, partial(self._persist, checks, work), delay)
+        is_new = job.want(key, partial(self._persist, checks, work), delay)
         if is_new:
-            self.board.current.difference_update(checks)
+            self.latest.current.difference_update(checks)
         return is_new
 
     async def _persist(
@@ -160,18 +162,18 @@ class Scheduler:
                 reason = str(explained(error))
             if seconds:
                 await asyncio.sleep(seconds)
-        for check in set(checks) - self.board.current or checks:
-            self.board.record(check, self._texts.live, CheckResult.error(reason))
+        for check in set(checks) - self.latest.current or checks:
+            self.latest.record(check, self._texts.live, CheckResult.error(reason))
 
     async def _check_source(self, setup: Setup, live: Snapshot) -> None:
         compilation = await setup.checker.compile(live, progress=self._progress)
-        self.board.compilation = compilation
+        self.latest.compilation = compilation
         analysis = asyncio.ensure_future(self._analyse(setup, compilation))
         try:
-            if compilation.ok and self.board.is_overtaken(Check.PMD, live):
+            if compilation.ok and self.latest.is_overtaken(Check.PMD, live):
                 await asyncio.wait([analysis], timeout=_TOGETHER_SECONDS)
             if not analysis.done():
-                self.board.drop_overtaken(Check.PMD, live)
+                self.latest.drop_overtaken(Check.PMD, live)
             self._record(setup, Check.COMPILE, live, compilation.result)
             self._record(setup, Check.PMD, live, await analysis)
         finally:
@@ -179,9 +181,9 @@ class Scheduler:
 
     async def _analyse(self, setup: Setup, compilation: Compilation) -> CheckResult:
         """A whole project takes PMD a while at first, so the open files go ahead."""
-        if Check.PMD not in self.board.entries and (opened := list(self._texts.buffers)):
+        if Check.PMD not in self.latest.entries and (opened := list(self._texts.buffers)):
             early = await setup.checker.pmd(compilation, opened, progress=self._progress)
-            self.board.preview(Check.PMD, compilation.snapshot, setup.filter.apply(early))
+            self.latest.preview(Check.PMD, compilation.snapshot, setup.filter.apply(early))
             self._changed()
         return await setup.checker.pmd(compilation, progress=self._progress)
 
@@ -211,7 +213,7 @@ class Scheduler:
             await asyncio.sleep(left)
 
     def _record_tests(self, setup: Setup, tested: Snapshot, run: TestRun) -> None:
-        self.board.run = run
+        self.latest.run = run
         basis = self._mutation_basis
         # Mutants that have begun on the early answer go on, unless the whole suite says otherwise.
         if not (basis and basis.compilation is run.compilation and basis.agrees_with(run)):
@@ -224,7 +226,7 @@ class Scheduler:
         if not (setup.settings.mutation and paths):
             is_on = setup.settings.mutation
             reason = "No class is open or changed." if is_on else "`editor.mutation` is off."
-            self.board.mutants = ()
+            self.latest.mutants = ()
             self._record(setup, Check.MUTATION, snapshot, CheckResult.skipped(reason))
             return
         task, shown = asyncio.current_task(), time.monotonic()
@@ -232,7 +234,7 @@ class Scheduler:
         def show(mutation: MutationRun) -> None:
             nonlocal shown
             shown = time.monotonic()
-            self.board.mutants = tuple(mutation.results)
+            self.latest.mutants = tuple(mutation.results)
             result = mutation.result
             counts = result.counts and {"pending": 0, **result.counts}
             self._record(
@@ -258,7 +260,7 @@ class Scheduler:
         }
 
     def _record(self, setup: Setup, check: Check, snapshot: Snapshot, result: CheckResult) -> None:
-        self.board.record(check, snapshot, setup.filter.apply(result))
+        self.latest.record(check, snapshot, setup.filter.apply(result))
         self._changed()
 
     def _progress(self, step: Step) -> None:

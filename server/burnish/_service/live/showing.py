@@ -8,8 +8,8 @@ from burnish._core.settings.editor import EditorSettings
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
 from burnish._service.filters import breaks_build
-from burnish._service.live.board import Board, Entry
 from burnish._service.live.focus import Focus
+from burnish._service.live.latest_results import Entry, LatestResults
 from burnish._service.live.lines import carry, changes
 
 # The code of the finding that counts those of a crowded file that are not shown.
@@ -23,11 +23,11 @@ _NOUNS = {
 
 
 def findings_to_show(
-    board: Board, live: Snapshot, focus: Focus, settings: EditorSettings
+    latest: LatestResults, live: Snapshot, focus: Focus, settings: EditorSettings
 ) -> dict[str, list[Finding]]:
     shown: dict[str, list[Finding]] = defaultdict(list)
     focused = focus.paths()
-    for entry in board.entries.values():
+    for entry in latest.entries.values():
         for path, findings in entry.by_path.items():
             if settings.show == "focused" and path not in focused:
                 findings = [finding for finding in findings if breaks_build(finding)]

@@ -32,10 +32,10 @@ def remove_tests(text: str, class_name: str, names: Collection[str], original: s
             if annotation not in old.annotations and ("Mockito" in annotation[1] or not new_tests):
                 text = re.sub(rf"{re.escape(annotation[1])}\s*", "", text, count=1)
     code = text[host.start :]
-    for spelling in read_imports(text):
-        unused = not needed_imports([spelling], code) or not new_tests
-        if unused and spelling not in read_imports(original):
-            text = remove_import(text, spelling)
+    for import_name in read_imports(text):
+        unused = not needed_imports([import_name], code) or not new_tests
+        if unused and import_name not in read_imports(original):
+            text = remove_import(text, import_name)
     return text
 
 

@@ -91,8 +91,8 @@ def _imports(case: TestCase, framework: Framework, types: dict[Framework, str]) 
     )
 
 
-def _is_of_another(spelling: str, target: Framework) -> bool:
-    name = spelling.removeprefix("static ")
+def _is_of_another(import_name: str, target: Framework) -> bool:
+    name = import_name.removeprefix("static ")
     prefixes = {"org.junit.jupiter.": "jupiter", "org.junit.": "junit4", "org.testng.": "testng"}
     owner = next((owner for prefix, owner in prefixes.items() if name.startswith(prefix)), target)
     return owner != target or name.startswith("junit.framework.")

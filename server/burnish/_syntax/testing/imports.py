@@ -13,15 +13,15 @@ _PACKAGE = re.compile(r"^[ \t]*package\s+([\w$.]+)\s*;[^\r\n]*(?:\r\n|\r|\n)?", 
 
 def read_imports(text: str) -> list[str]:
     """As they stand between `import` and `;`."""
-    return [_spelling(found) for found in _import_lines(text)]
+    return [_import_name(found) for found in _import_lines(text)]
 
 
-def imported_name(spelling: str) -> str:
-    return spelling.rpartition(".")[2]
+def imported_name(import_name: str) -> str:
+    return import_name.rpartition(".")[2]
 
 
-def wildcard_for(spelling: str) -> str:
-    return spelling.rpartition(".")[0] + ".*"
+def wildcard_for(import_name: str) -> str:
+    return import_name.rpartition(".")[0] + ".*"
 
 
 def needed_imports(imports: Iterable[str], text: str) -> tuple[str, ...]:
@@ -30,14 +30,14 @@ def needed_imports(imports: Iterable[str], text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each for each in imports if imported_name(each) in used))
 
 
-def add_import(text: str, spelling: str, newline: str, *, static_first: bool) -> str:
+def add_import(text: str, import_name: str, newline: str, *, static_first: bool) -> str:
     """Beside its closest relative, so that the file's groups and their order hold."""
-    line = f"import {spelling};{newline}"
-    is_static = spelling.startswith("static ")
+    line = f"import {import_name};{newline}"
+    is_static = import_name.startswith("static ")
     present = _import_lines(text)
     kin = [found for found in present if bool(found[1]) == is_static]
     if kin:
-        at = _place_among(text, kin, spelling)
+        at = _place_among(text, kin, import_name)
     elif present and is_static == static_first:
         at, line = present[0].start(), line + newline
     elif last := present[-1] if present else _PACKAGE.search(text):
@@ -48,9 +48,9 @@ def add_import(text: str, spelling: str, newline: str, *, static_first: bool) ->
     return text[:at] + line + text[at:]
 
 
-def remove_import(text: str, spelling: str) -> str:
+def remove_import(text: str, import_name: str) -> str:
     """The last of a group takes the group's blank line with it."""
-    found = next(found for found in _import_lines(text) if _spelling(found) == spelling)
+    found = next(found for found in _import_lines(text) if _import_name(found) == import_name)
     head, tail = text[: found.start()], text[found.end() :]
     if not head or re.search(r"(\n\r?\n|\r\r)\Z", head[-3:]):
         tail = re.sub(r"\A(\r\n|\r|\n)", "", tail)
@@ -62,11 +62,11 @@ def _import_lines(text: str) -> list[re.Match[str]]:
     return list(_IMPORT.finditer(text.partition('"""')[0]))
 
 
-def _spelling(found: re.Match[str]) -> str:
+def _import_name(found: re.Match[str]) -> str:
     return "static " * bool(found[1]) + found[2]
 
 
-def _place_among(text: str, kin: Sequence[re.Match[str]], spelling: str) -> int:
+def _place_among(text: str, kin: Sequence[re.Match[str]], import_name: str) -> int:
     groups = [[kin[0]]]
     for found in kin[1:]:
         if re.search(r"[\r\n]", text[groups[-1][-1].end() : found.start()]):
@@ -74,10 +74,10 @@ def _place_among(text: str, kin: Sequence[re.Match[str]], spelling: str) -> int:
         groups[-1].append(found)
 
     def closeness(group: list[re.Match[str]]) -> int:
-        packages = [spelling[: dot.end()] for dot in re.finditer(r"\.", spelling)]
-        return max(sum(map(_spelling(found).startswith, packages)) for found in group)
+        packages = [import_name[: dot.end()] for dot in re.finditer(r"\.", import_name)]
+        return max(sum(map(_import_name(found).startswith, packages)) for found in group)
 
     # With no relative, the JDK's go first and all others last.
-    group = max(groups if spelling.startswith("java") else reversed(groups), key=closeness)
-    later = next((found for found in group if _spelling(found) > spelling), None)
+    group = max(groups if import_name.startswith("java") else reversed(groups), key=closeness)
+    later = next((found for found in group if _import_name(found) > import_name), None)
     return later.start() if later else group[-1].end()

@@ -65,8 +65,8 @@ def add_tests(text: str, class_name: str, cases: Sequence[TestCase], style: Test
     ]
     text = _with_members(text, host, fields, methods, style)
     text = _with_annotations(text, host, merger.annotations, style.newline)
-    for spelling in merger.imports:
-        text = add_import(text, spelling, style.newline, static_first=style.static_imports_first)
+    for import_name in merger.imports:
+        text = add_import(text, import_name, style.newline, static_first=style.static_imports_first)
 
     def placed(case: TestCase) -> Placed:
         parts = [written(case.text), *(written(p.text) for p in case.support if p in merger.added)]
@@ -139,20 +139,20 @@ class _Merger:
 
     def _with_imports(self, case: TestCase) -> TestCase:
         kept = []
-        for spelling in needed_imports(case.imports, case.whole_text):
+        for import_name in needed_imports(case.imports, case.whole_text):
             present = [*self._host_imports, *self.imports]
-            name = imported_name(spelling)
+            name = imported_name(import_name)
             word = f"{name}(" if f"{name}(" in words(case.whole_text) else name
             rival = name != "*" and any(imported_name(each) == name for each in present)
-            if spelling in present or (wildcard_for(spelling) in present and not rival):
-                kept.append(spelling)
+            if import_name in present or (wildcard_for(import_name) in present and not rival):
+                kept.append(import_name)
             elif rival or word in self._host_words or word in self._taken:
                 # The class means something else by this name.
-                full = spelling.removeprefix("static ")
+                full = import_name.removeprefix("static ")
                 case = case.rewritten(lambda text: rename(text, word, full))  # noqa: B023
             else:
-                kept.append(spelling)
-                self.imports.append(spelling)
+                kept.append(import_name)
+                self.imports.append(import_name)
         return replace(case, imports=tuple(kept))
 
 

@@ -29,7 +29,7 @@ class Entry:
         }
 
 
-class Board:
+class LatestResults:
     """Kept by check, so that one check's result never erases another's."""
 
     def __init__(self) -> None:

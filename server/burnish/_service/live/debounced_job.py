@@ -9,7 +9,7 @@ from burnish._service.live.tasks import Tasks
 Work = Callable[[], Coroutine[Any, Any, None]]
 
 
-class Lane:
+class DebouncedJob:
     """Works once for each key. A new key cancels the work for the one before."""
 
     def __init__(self, tasks: Tasks, on_end: Callable[[], None] = lambda: None) -> None:

@@ -20,7 +20,7 @@ from burnish._core.snapshot import digest_of
 from burnish._sandbox.toolkit import source_files
 
 
-class KeptResults:
+class ResultCache:
     """A cache: if it is broken, or was written by other code or for another build, it is ignored.
 
     It is a pickle, in the user's own cache folder, which no sandbox can reach.
@@ -60,7 +60,7 @@ class KeptResults:
         data = pickle.dumps((*state, mutator.source.known, mutator.trials.known), protocol=5)
         # A full disk only costs the next run its head start.
         with contextlib.suppress(OSError):
-            write_atomically(self._file, self._seal(data) + data)
+            write_atomically(self._file, self._checksum(data) + data)
 
     async def _restore(self) -> None:
         if state := await asyncio.to_thread(self._load):
@@ -82,8 +82,8 @@ class KeptResults:
             self._file.touch()
         except OSError:
             return None
-        seal, data = stored[:32], stored[32:]
-        if seal != self._seal(data):
+        checksum, data = stored[:32], stored[32:]
+        if checksum != self._checksum(data):
             return None
         # The collector would scan the growing heap over and over.
         gc.disable()
@@ -92,7 +92,7 @@ class KeptResults:
         finally:
             gc.enable()
 
-    def _seal(self, data: bytes) -> bytes:
+    def _checksum(self, data: bytes) -> bytes:
         folders = (Path(__file__).parent, Path(__file__).parents[1] / "_core")
         files = [file for one in folders for file in one.rglob("*") if file.suffix != ".pyc"]
         code = [file.read_bytes() for file in sorted(files) if file.is_file()]
