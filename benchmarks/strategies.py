@@ -9,7 +9,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._cli.evaluate import print_table
 from burnish._cli.output.progress import showing_progress
 from burnish._core.errors import BurnishError

@@ -5,9 +5,9 @@ import pytest
 
 ASK = """
 import asyncio, types
-from burnish._cli.generate import _ask_user
+from burnish._cli.questions import ask_user
 
-print(asyncio.run(_ask_user(types.SimpleNamespace(text="Which?", answers=("a", "b")))))
+print(asyncio.run(ask_user(types.SimpleNamespace(text="Which?", answers=("a", "b")))))
 """
 
 

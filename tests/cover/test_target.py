@@ -2,7 +2,6 @@ import pytest
 
 from burnish._actions.cover.target import is_heading, member_target
 from burnish._actions.refine.portions import portions
-from burnish._core.errors import UsageError
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
@@ -48,15 +47,6 @@ def test_a_line_stands_for_what_is_around_it(line, end_line, label, lines):
 
 def test_code_lines_are_no_headings():
     assert [line for line in range(1, 12) if not is_heading(SNAPSHOT, PATH, line)] == [4, 9, 10]
-
-
-@pytest.mark.parametrize(
-    ("path", "line", "cause"),
-    [("pom.xml", None, "no Java file"), ("A.java", None, "no Java file"), (PATH, 99, "no line 99")],
-)
-def test_a_wrong_place_is_a_usage_error(path, line, cause):
-    with pytest.raises(UsageError, match=cause):
-        member_target(SNAPSHOT, path, line, None)
 
 
 def test_a_target_follows_its_code():

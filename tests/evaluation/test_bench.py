@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import Loop, LoopSettings

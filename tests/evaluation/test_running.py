@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.generate import GenerateSettings

@@ -343,12 +343,9 @@ async def test_a_failing_endpoint_is_the_reason(context, green):
     assert "Check OPENAI_API_KEY" in outcome.reason
 
 
-@pytest.mark.parametrize(
-    ("path", "line"), [("pom.xml", None), ("src/main/java/No.java", 1), (TILL, 999)]
-)
-async def test_a_place_that_does_not_exist(context, green, path, line):
-    with pytest.raises(UsageError):
-        await fix(context, green, path, line)
+async def test_a_file_outside_the_source_folders(context, green):
+    with pytest.raises(UsageError, match="source folders"):
+        await fix(context, green.with_texts({"Loose.java": "class Loose {}"}), "Loose.java")
 
 
 async def test_each_loop_has_a_switch_and_a_limit(context, green):

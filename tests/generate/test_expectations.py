@@ -3,7 +3,7 @@
 import pytest
 
 from burnish._actions.generate.expectations import answers_in, blanked, same_value
-from burnish._actions.generate.stubs import stub_at
+from burnish._syntax.stubs import stub_at
 
 
 def blank(body):

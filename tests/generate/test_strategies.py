@@ -6,7 +6,7 @@ import pytest
 
 from burnish._actions.context import Context
 from burnish._actions.generate.actions import generate, implement
-from burnish._actions.generate.request import Options, Strategy
+from burnish._actions.generate.options import Options, Strategy
 from burnish._core.errors import UsageError
 from burnish._core.settings.checks import TestSettings
 from burnish._core.settings.generate import GenerateSettings

@@ -4,7 +4,7 @@ import pytest
 
 from burnish._core.settings.model import ModelSettings
 from burnish._llm.endpoint import find_endpoint
-from burnish._llm.errors import ModelError, PromptSizeError
+from burnish._llm.errors import PromptSizeError
 from burnish._llm.model import Hooks, open_model
 from burnish._llm.ollama import ollama_address
 from tests.support.model import ScriptedModel
@@ -62,21 +62,14 @@ async def test_a_local_chat_model_comes_before_one_that_only_has_code_in_its_nam
         ("Mine", {"remote_host": "https://cloud.example"}, None),
     ],
 )
-async def test_nothing_goes_to_a_cloud_model_that_the_user_declines(name, listed, shown):
-    asked = []
-
-    async def decline(endpoint):
-        asked.append(endpoint.name)
-        return False
-
+async def test_the_user_is_told_before_a_prompt_goes_to_a_cloud_model(name, listed, shown):
+    told = []
     routes = {"/api/tags": {"models": [{"name": "mine:latest", **listed}]}, "/api/show": shown}
     with ScriptedModel("done", routes=routes) as server:
         settings = ModelSettings(endpoint=server.url, name=name)
-        model = await open_model(settings, 5, Hooks(confirm=decline))
-        for _ in range(2):
-            with pytest.raises(ModelError, match="Nothing was sent"):
-                await model.ask("hi")
-    assert (asked, server.requests) == ([name], [])
+        hooks = Hooks(on_remote=lambda endpoint: told.append((endpoint, len(server.requests))))
+        await (await open_model(settings, 5, hooks)).ask("hi")
+    assert told == [(f"{name} at {server.url}", 0)]
 
 
 class Ollama(ScriptedModel):

@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from burnish._core.errors import AnalysisError
+from burnish._core.errors import AnalysisError, NotAcceptedError
 from burnish._service.journal import Journal
-from burnish._service.refusal import NotAcceptedError
 from burnish._service.store import ProposalStore
 from burnish._service.workspace import Workspace
 from tests.support.cli import burnish

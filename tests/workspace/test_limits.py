@@ -6,7 +6,7 @@ import pytest
 
 from burnish._actions.fix.candidates import _with_entries
 from burnish._build.private_copy import private_copy
-from burnish._cli.generate import _read_tests
+from burnish._cli.actions import _read_tests
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.snapshot import Snapshot
 from burnish._llm.errors import ReplyError

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from burnish._core.errors import NotAcceptedError
 from burnish._core.snapshot import Snapshot
 from burnish._service.merging import merge_lines, merged
-from burnish._service.refusal import NotAcceptedError
 
 BEFORE = b"one\ntwo\nthree\n"
 AFTER = b"one\ntwo\nTHREE\n"

@@ -4,7 +4,8 @@ import pytest
 
 from burnish._core.findings import Check
 from burnish._service import shards
-from burnish._service.checking import Request, run_checks
+from burnish._service.checking import run_checks
+from burnish._service.requests import CheckRequest
 from burnish._service.workspace import Workspace
 from tests.support.git import commit_all, git
 from tests.support.projects import pom, write_project
@@ -85,7 +86,7 @@ def edit(project, path, old, new=""):
 
 async def since(project, ref="main", progress=lambda _: None, **options):
     await project.refresh()
-    return await run_checks(project, Request(since=ref, **options), progress)
+    return await run_checks(project, CheckRequest(since=ref, **options), progress)
 
 
 def found(report):

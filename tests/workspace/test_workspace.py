@@ -6,8 +6,6 @@ import pytest
 from burnish._build.errors import BuildFileError
 from burnish._core.errors import AnalysisError
 from burnish._service import scanning
-from burnish._service.accepting import accept, reject
-from burnish._service.refusal import NotAcceptedError
 from burnish._service.workspace import Workspace
 from tests.support.projects import pom
 
@@ -18,37 +16,6 @@ async def workspace(root, write, tmp_path, monkeypatch):
     write({"pom.xml": pom(), "A.java": "one"})
     async with Workspace(root) as workspace:
         yield workspace
-
-
-@pytest.fixture
-def chain(workspace, proposal):
-    """Two proposals, of which the second builds on the first."""
-    start = workspace.saved
-    halfway = start.with_texts({"A.java": "two"})
-    first = proposal(("A.java", b"one", b"two"), id="first", snapshot=start.digest)
-    second = proposal(
-        ("A.java", b"two", b"three"), id="second", snapshot=halfway.digest, depends_on=("first",)
-    )
-    for each in (first, second):
-        workspace.store.add(each)
-
-
-async def test_proposals_that_build_on_each_other_are_accepted_in_order(root, workspace, chain):
-    with pytest.raises(NotAcceptedError, match="second builds on first"):
-        await accept(workspace, "second")
-    await accept(workspace, "first")
-    await accept(workspace, "second")
-    assert (root / "A.java").read_text() == workspace.saved.source("A.java").text == "three"
-
-
-async def test_a_rejection_takes_along_what_builds_on_it(workspace, chain):
-    assert reject(workspace, "fi") == ["first", "second"]
-    assert workspace.store.pending() == []
-
-
-async def test_the_same_project_through_a_link_has_the_same_proposals(root, workspace, chain):
-    (root.parent / "link").symlink_to(root)
-    assert len(Workspace(root.parent / "link").store.pending()) == 2
 
 
 async def test_broken_settings_keep_the_last_good_ones(workspace, write):

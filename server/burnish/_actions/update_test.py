@@ -20,7 +20,7 @@ async def update_test(
     context: Context, snapshot: Snapshot, path: str, line: int | None = None
 ) -> Outcome:
     """Updates the failing tests that are at the place, or that run the code there."""
-    require_source(context, snapshot, path, line)
+    require_source(context, path)
     context = context.metered()
     problems = await problems_in(
         context, snapshot, Check.TESTS, path, None if line is None else [line]

@@ -1,78 +1,137 @@
 """What every action does on the command line: run, print its proposals, and perhaps apply them."""
 
+import inspect
+import os
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, Any
 
-from burnish._cli.options import Format, project_root
+import typer
+
+from burnish._cli.options import Format, FormatOption, ProjectOption
 from burnish._cli.output.findings import print_findings
-from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.proposals import print_applied, print_proposal
 from burnish._cli.output.terminal import print_json, say
-from burnish._cli.running import Exit, run, status_of
-from burnish._core.errors import BurnishError
-from burnish._core.progress import Progress
-from burnish._core.proposals import Outcome, Proposal
+from burnish._cli.questions import ask_user
+from burnish._cli.running import Exit, command, serving, status_of
+from burnish._core.proposals import Outcome
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
-from burnish._llm.model import Hooks
-from burnish._service.accepting import accept
 from burnish._service.outcomes import outcome_json
-from burnish._service.workspace import Action, ModelUse, Workspace
+from burnish._service.requests import ActionRequest, Listener, NewProjectRequest
+from burnish._service.service import Applied
+
+_Parser = Callable[..., ActionRequest]
 
 
-@dataclass(frozen=True)
-class ActionOptions:
-    project: Path | None
-    output: Format
-    apply: bool = False
-    no_model: bool = False
-    max_calls: int | None = None
-    show_prompts: bool = False
+def action(*without: str) -> Callable[[_Parser], Callable[..., None]]:
+    """Makes a command of a function from the project's folder and its own arguments to a request.
 
-    @property
-    def model_use(self) -> ModelUse:
-        hooks = Hooks(log=_show_exchange if self.show_prompts else None)
-        return ModelUse(not self.no_model, self.max_calls, hooks)
+    The command also gets the options of `_act`, but for those named.
+    """
+
+    def decorate(parse: _Parser) -> Callable[..., None]:
+        own = list(inspect.signature(parse).parameters.values())[1:]
+        common = list(inspect.signature(_act).parameters.values())[1:]
+
+        async def body(**given: Any) -> Exit:
+            arguments = {each.name: given.pop(each.name) for each in own}
+            return await _act(lambda root: parse(root, **arguments), **given)
+
+        options = [*own, *(each for each in common if each.name not in without)]
+        vars(body)["__signature__"], body.__doc__ = inspect.Signature(options), parse.__doc__
+        return command(json=failure_json)(body)
+
+    return decorate
 
 
-def run_action(options: ActionOptions, prepare: Callable[[Workspace], Action]) -> NoReturn:
-    """`prepare` checks the arguments against the files, before anything slow starts."""
-
-    async def body() -> Exit:
-        with showing_progress() as progress:
-            async with Workspace(project_root(options.project), keep_results=True) as workspace:
-                action = prepare(workspace)
-                outcome = await workspace.act(action, None, options.model_use, progress)
-                checked = workspace.saved
-                verified = [proposal for proposal in outcome.proposals if proposal.verified]
-                applied, refusal = await _apply(
-                    workspace, verified if options.apply else [], progress
-                )
-        if refusal:
-            outcome = outcome.model_copy(update={"reason": str(refusal)})
-        if options.output == Format.JSON:
-            print_json({**outcome_json(outcome), "applied": applied})
+async def _act(
+    parse: Callable[[Path], ActionRequest],
+    ask: Annotated[
+        bool | None,
+        typer.Option(
+            "--ask/--no-ask",
+            help="Whether to ask me, and not the model, where the best candidates differ. "
+            "On in a terminal.",
+        ),
+    ] = None,
+    apply: Annotated[
+        bool, typer.Option("--apply", help="Accept what is verified at once.")
+    ] = False,
+    no_model: Annotated[
+        bool, typer.Option("--no-model", help="Do only what needs no model.")
+    ] = False,
+    max_calls: Annotated[
+        int | None,
+        typer.Option("--max-calls", min=0, metavar="N", help="Call the model at most this often."),
+    ] = None,
+    show_prompts: Annotated[
+        bool, typer.Option("--show-prompts", help="Print each prompt and reply on stderr.")
+    ] = False,
+    output: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> Exit:
+    async with serving(project) as (service, progress):
+        request = parse(service.root)
+        limits = {"no_model": no_model or request.no_model, "max_calls": max_calls}
+        request = request.model_copy(update=limits)
+        listener = Listener(
+            log=_show_exchange if show_prompts else None,
+            progress=progress,
+            # It is a step too, which stays in a log but not on a terminal.
+            on_budget=(lambda text: say(text, stderr=True)) if sys.stderr.isatty() else None,
+            ask=ask_user if ask or (ask is None and os.isatty(0) and os.isatty(2)) else None,
+        )
+        if isinstance(request, NewProjectRequest):
+            outcome = await service.new_project(request, listener)
         else:
-            print_outcome(outcome, checked)
-            _print_next_steps([p for p in outcome.proposals if p.can_be_accepted], applied)
-        if refusal:
-            return status_of(refusal)
-        return Exit.OK if verified else Exit.FINDINGS
-
-    run(body(), failure_json if options.output == Format.JSON else None)
+            outcome = await service.act(request, listener)
+            checked = service.workspace.saved
+            applied = await service.accept_verified(outcome, progress) if apply else Applied([])
+    if isinstance(request, NewProjectRequest):
+        return _show_new_project(outcome, request.out, output)
+    return _show(outcome, checked, applied, output)
 
 
 def failure_json(message: str) -> dict[str, Any]:
     return outcome_json(Outcome(reason=message))
 
 
-def print_outcome(outcome: Outcome, snapshot: Snapshot) -> None:
+def _show(outcome: Outcome, checked: Snapshot, applied: Applied, output: Format) -> Exit:
+    if applied.refusal:
+        outcome = outcome.model_copy(update={"reason": str(applied.refusal)})
+    if output == Format.JSON:
+        print_json({**outcome_json(outcome), "applied": applied.ids})
+    else:
+        _print_outcome(outcome, checked)
+        for proposal in outcome.proposals:
+            if proposal.id in applied.ids:
+                print_applied(proposal)
+            elif proposal.can_be_accepted:
+                say("Pending: ", (f"burnish accept {proposal.id}", "bold"), ", or reject it")
+    if applied.refusal:
+        return status_of(applied.refusal)
+    return Exit.OK if _is_verified(outcome) else Exit.FINDINGS
+
+
+def _show_new_project(outcome: Outcome, out: Path, output: Format) -> Exit:
+    is_written = _is_verified(outcome)
+    if output == Format.JSON:
+        print_json({**outcome_json(outcome), "out": str(out) if is_written else None})
+    else:
+        files = {edit.path: edit.after for each in outcome.proposals for edit in each.edits}
+        _print_outcome(outcome, Snapshot({}).with_files(files))
+        if is_written:
+            say(("Wrote ", "bold green"), f"a Maven project to {out}. Run `mvn test` there.")
+    return Exit.OK if is_written else Exit.FINDINGS
+
+
+def _print_outcome(outcome: Outcome, snapshot: Snapshot) -> None:
     for proposal in outcome.proposals:
         print_proposal(proposal)
     print_findings(outcome.findings, snapshot)
-    if not any(proposal.verified for proposal in outcome.proposals):
+    if not _is_verified(outcome):
         calls = (
             f" after {counted(outcome.model_calls, 'model call')}" if outcome.model_calls else ""
         )
@@ -81,26 +140,8 @@ def print_outcome(outcome: Outcome, snapshot: Snapshot) -> None:
         say((outcome.reason, "yellow"))
 
 
-async def _apply(
-    workspace: Workspace, proposals: list[Proposal], progress: Progress
-) -> tuple[list[str], BurnishError | None]:
-    """The ids that were accepted, and why the rest were not. Those stay pending."""
-    applied: list[str] = []
-    for proposal in proposals:
-        try:
-            await accept(workspace, proposal.id, progress=progress)
-        except BurnishError as error:
-            return applied, error
-        applied.append(proposal.id)
-    return applied, None
-
-
-def _print_next_steps(pending: list[Proposal], applied: list[str]) -> None:
-    for proposal in pending:
-        if proposal.id in applied:
-            print_applied(proposal)
-        else:
-            say("Pending: ", (f"burnish accept {proposal.id}", "bold"), ", or reject it")
+def _is_verified(outcome: Outcome) -> bool:
+    return any(proposal.verified for proposal in outcome.proposals)
 
 
 def _show_exchange(what: str, text: str) -> None:

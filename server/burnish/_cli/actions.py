@@ -1,147 +1,145 @@
-"""`burnish fix`, `refine`, `cover` and `dismiss`. Each imports its loops only when it runs."""
+"""The commands that end in proposals. Each reads its arguments into a request."""
 
 import sys
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from burnish._actions.context import Context
-from burnish._cli.acting import ActionOptions, run_action
-from burnish._cli.options import (
-    ApplyOption,
-    Format,
-    FormatOption,
-    MaxCallsOption,
-    NoModelOption,
-    ProjectOption,
-    ShowPromptsOption,
-    project_path,
-    split_place,
-)
-from burnish._cli.output.terminal import say
+from burnish._cli.acting import action
+from burnish._cli.options import project_path, split_place
+from burnish._core.encodings import unicode_text
 from burnish._core.errors import UsageError
-from burnish._core.proposals import Outcome
-from burnish._core.snapshot import Snapshot
-from burnish._core.text import split_lines
-from burnish._service.workspace import Action, Workspace
+from burnish._service import requests
+from burnish._service.requests import ActionRequest, Strategy
 
-_Place = Annotated[str, typer.Argument(metavar="PATH[:LINE]", help="A Java file, or a line of it.")]
+_MOST_TEST_FILES = 20
+_MOST_TEST_BYTES = 200_000
+
 _Selection = Annotated[
     str,
     typer.Argument(metavar="PATH[:LINE[-LINE]]", help="A Java file, or one or more of its lines."),
 ]
+_StrategyOption = Annotated[
+    Strategy | None, typer.Option(help="By default `loops` with trusted tests, else `mutual`.")
+]
 
 
+@action("ask")
 def fix(
-    place: _Place,
+    root: Path,
+    place: Annotated[
+        str, typer.Argument(metavar="PATH[:LINE]", help="A Java file, or a line of it.")
+    ],
     update_tests: Annotated[
         bool, typer.Option("--update-tests", help="The code is right: change the failing test.")
     ] = False,
-    apply: ApplyOption = False,
-    no_model: NoModelOption = False,
-    max_calls: MaxCallsOption = None,
-    show_prompts: ShowPromptsOption = False,
-    output: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
-) -> None:
+) -> ActionRequest:
     """Propose a fix for the compile errors, failing tests or PMD findings at a place."""
-
-    def prepare(workspace: Workspace) -> Action:
-        from burnish._actions.fix.action import fix as fix_code
-        from burnish._actions.update_test import update_test
-
-        path, line = _find_line(workspace, place)
-        if update_tests:
-            return lambda context, snapshot: update_test(context, snapshot, path, line)
-        return lambda context, snapshot: fix_code(context, snapshot, path, line)
-
-    run_action(ActionOptions(project, output, apply, no_model, max_calls, show_prompts), prepare)
+    given, line, end_line = split_place(place)
+    path = project_path(root, given)
+    if end_line is not None:
+        raise UsageError("This command takes one line, not a range.", f"Try {path}:{line}.")
+    kind = requests.UpdateTestRequest if update_tests else requests.FixRequest
+    return kind(path=path, line=line)
 
 
-def refine(
-    place: _Selection,
-    apply: ApplyOption = False,
-    no_model: NoModelOption = False,
-    max_calls: MaxCallsOption = None,
-    show_prompts: ShowPromptsOption = False,
-    output: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
-) -> None:
-    """Run all five loops on a class: repair it, clean it up, and strengthen its tests."""
-
-    def prepare(workspace: Workspace) -> Action:
-        from burnish._actions.refine.action import refine as refine_code
-        from burnish._actions.refine.budget import call_budget
-
-        path, line, end_line = _find(workspace, place)
-
-        async def action(context: Context, snapshot: Snapshot) -> Outcome:
-            # The loop says it as a step, which stays in a log but not on a terminal.
-            if sys.stderr.isatty():
-                say(call_budget(context), stderr=True)
-            return await refine_code(context, snapshot, path, line, end_line)
-
-        return action
-
-    run_action(ActionOptions(project, output, apply, no_model, max_calls, show_prompts), prepare)
+@action("ask")
+def refine(root: Path, place: _Selection) -> ActionRequest:
+    """Repair a class, clean it up, and strengthen its tests."""
+    given, line, end_line = split_place(place)
+    return requests.RefineRequest(path=project_path(root, given), line=line, end_line=end_line)
 
 
-def cover(
-    place: _Selection,
-    apply: ApplyOption = False,
-    no_model: NoModelOption = False,
-    max_calls: MaxCallsOption = None,
-    show_prompts: ShowPromptsOption = False,
-    output: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
-) -> None:
+@action("ask")
+def cover(root: Path, place: _Selection) -> ActionRequest:
     """Propose tests for a class, or for the surviving mutants on a line."""
-
-    def prepare(workspace: Workspace) -> Action:
-        from burnish._actions.cover.action import cover as cover_code
-
-        path, line, end_line = _find(workspace, place)
-        return lambda context, snapshot: cover_code(context, snapshot, path, line, end_line)
-
-    run_action(ActionOptions(project, output, apply, no_model, max_calls, show_prompts), prepare)
+    given, line, end_line = split_place(place)
+    return requests.CoverRequest(path=project_path(root, given), line=line, end_line=end_line)
 
 
+@action("ask", "no_model", "max_calls", "show_prompts")
 def dismiss(
+    root: Path,
     place: Annotated[str, typer.Argument(metavar="PATH:LINE", help="A line with mutants.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why they need no test.")],
     mutant: Annotated[
         str | None, typer.Option(metavar="KEY", help="Only this one: `data.mutant` in the JSON.")
     ] = None,
-    apply: ApplyOption = False,
-    output: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
-) -> None:
+) -> ActionRequest:
     """Propose to record that the surviving mutants on a line need no test."""
-
-    def prepare(workspace: Workspace) -> Action:
-        from burnish._actions.cover.dismiss import dismiss as dismiss_mutants
-
-        path, line = _find_line(workspace, place)
-        if line is None:
-            raise UsageError("`dismiss` needs a line.", f"Give it as in {path}:12.")
-        return lambda context, now: dismiss_mutants(context, now, path, line, reason, mutant)
-
-    run_action(ActionOptions(project, output, apply, no_model=True), prepare)
-
-
-def _find(workspace: Workspace, place: str) -> tuple[str, int | None, int | None]:
     given, line, end_line = split_place(place)
-    path = project_path(workspace.root, given)
-    if not path.endswith(".java") or path not in workspace.saved.files:
-        raise UsageError(f"{given} is no Java file that Burnish reads.", "Name a source file.")
-    last = len(split_lines(workspace.saved.source(path).text))
-    if (end_line or line or 0) > last:
-        raise UsageError(f"{path} has no line {end_line or line}.", f"Its last is {last}.")
-    return path, line, end_line
+    path = project_path(root, given)
+    if line is None or end_line is not None:
+        raise UsageError("`dismiss` needs one line.", f"Give it as in {path}:{line or 12}.")
+    return requests.DismissRequest(path=path, line=line, reason=reason, mutant=mutant)
 
 
-def _find_line(workspace: Workspace, place: str) -> tuple[str, int | None]:
-    path, line, end_line = _find(workspace, place)
-    if end_line is not None:
-        raise UsageError("This command takes one line, not a range.", f"Try {path}:{line}.")
-    return path, line
+@action()
+def generate(
+    root: Path,
+    description: Annotated[
+        str, typer.Argument(metavar="DESCRIPTION", help="What the class does. `-` reads stdin.")
+    ],
+    tests: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Trusted JUnit tests: a file or a folder.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a new Maven project here.")
+    ] = None,
+    near: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Put the class in this file's package.")
+    ] = None,
+    strategy: _StrategyOption = None,
+) -> ActionRequest:
+    """Make a class and its tests from a description, in this project or in a new one."""
+    text = (
+        unicode_text(sys.stdin.buffer.read(_MOST_TEST_BYTES)) if description == "-" else description
+    )
+    given = _read_tests(tests, None if out else root)
+    if out:
+        return requests.NewProjectRequest(out=out, description=text, tests=given, strategy=strategy)
+    path = project_path(root, near) if near else ""
+    return requests.GenerateRequest(path=path, description=text, tests=given, strategy=strategy)
+
+
+@action("no_model")
+def implement(
+    root: Path,
+    place: Annotated[str, typer.Argument(metavar="PATH:LINE", help="A line of the stub.")],
+    strategy: _StrategyOption = None,
+) -> ActionRequest:
+    """Propose a body for a documented stub."""
+    given, line, _ = split_place(place)
+    path = project_path(root, given)
+    if line is None:
+        raise UsageError("`implement` needs a line.", f"Give it as in {path}:12.")
+    return requests.ImplementRequest(path=path, line=line, strategy=strategy)
+
+
+def _read_tests(tests: Path | None, root: Path | None) -> dict[str, bytes]:
+    """Those in the project by their path there, and the others as they were named."""
+    if tests is None:
+        return {}
+    if root and not tests.exists():
+        tests = root / tests
+    if not tests.exists():
+        raise UsageError(f"{tests} does not exist.", "Give --tests a Java file, or a folder.")
+    paths = list(islice(tests.rglob("*.java"), _MOST_TEST_FILES + 1)) if tests.is_dir() else [tests]
+    if not paths:
+        raise UsageError(f"{tests} holds no Java file.", "Give --tests the tests of the new class.")
+    if len(paths) > _MOST_TEST_FILES or sum(p.stat().st_size for p in paths) > _MOST_TEST_BYTES:
+        raise UsageError(
+            f"{tests} holds more than {_MOST_TEST_FILES} files or {_MOST_TEST_BYTES // 1000} kB.",
+            "Give --tests only the tests of the new class.",
+        )
+    return {_name_of(path, root): path.read_bytes() for path in sorted(paths)}
+
+
+def _name_of(path: Path, root: Path | None) -> str:
+    if root:
+        with suppress(UsageError):
+            return project_path(root, path)
+    return str(path)

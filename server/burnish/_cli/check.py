@@ -4,24 +4,22 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, TypeVar, get_args
 
 import typer
 
 from burnish._cli.options import ProjectOption, project_path, project_root
 from burnish._cli.output.findings import print_report
-from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.sarif import sarif
 from burnish._cli.output.terminal import print_json
-from burnish._cli.running import ErrorJson, Exit, run
+from burnish._cli.running import Exit, command, serving
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check, CheckResult
 from burnish._core.settings.reporting import FailOn
 from burnish._core.snapshot import Snapshot
-from burnish._service import shards
-from burnish._service.checking import Request, run_checks
 from burnish._service.report import Report
-from burnish._service.workspace import Workspace
+from burnish._service.requests import CheckRequest
+from burnish._service.service import Service
 
 _MAX_SHARDS = 1000
 
@@ -46,7 +44,18 @@ _FailOnOption = Annotated[
 ]
 
 
-def check(
+def _failed(message: str) -> Report:
+    return Report(checks=dict.fromkeys(Check, CheckResult.error(message)))
+
+
+_reporting_command = command(
+    json=lambda message: {**_failed(message).to_json(), "reason": message},
+    sarif=lambda message: sarif(_failed(message), Path.home(), Snapshot({})),
+)
+
+
+@_reporting_command
+async def check(
     paths: Annotated[
         list[str] | None,
         typer.Argument(metavar="PATH", help="Report warnings, PMD and mutants only here."),
@@ -67,73 +76,52 @@ def check(
     fail_on: _FailOnOption = None,
     output: _FormatOption = _ReportFormat.TEXT,
     project: ProjectOption = None,
-) -> None:
+) -> Exit:
     """Compile, run PMD and the tests, and find the mutants that the tests miss."""
-
-    async def body() -> Exit:
-        root = project_root(project)
-        request = Request(
+    async with serving(project) as (service, progress):
+        request = CheckRequest(
             only=frozenset(Check if only is None else _names("--only", only, list(Check))),
-            paths=tuple(project_path(root, path) for path in paths or ()),
+            paths=tuple(project_path(service.root, path) for path in paths or ()),
             since=since,
             shard=None if shard is None else _shard(shard),
         )
-        workspace = Workspace(root, keep_results=True)
-        failing = _failing_kinds(fail_on, workspace)
-        with showing_progress() as progress:
-            async with workspace:
-                _check_sources_are_at(request.paths, workspace.saved)
-                report = await run_checks(workspace, request, progress)
-        return _finish(report, workspace, output, failing)
-
-    run(body(), _error_json(output))
+        failing = _failing_kinds(fail_on, service)
+        report = await service.check(request, progress)
+    return _finish(report, service, output, failing)
 
 
-def merge(
+@_reporting_command
+async def merge(
     reports: Annotated[
         list[Path], typer.Argument(metavar="REPORT", help="The JSON report of each shard.")
     ],
     fail_on: _FailOnOption = None,
     output: _FormatOption = _ReportFormat.TEXT,
     project: ProjectOption = None,
-) -> None:
+) -> Exit:
     """Put the reports of `check --shard` together, as if one run had made them."""
-
-    async def body() -> Exit:
-        report = shards.merge([shards.read_report(file) for file in reports])
-        async with Workspace(project_root(project)) as workspace:
-            return _finish(report, workspace, output, _failing_kinds(fail_on, workspace))
-
-    run(body(), _error_json(output))
+    async with Service(project_root(project)) as service:
+        report = await service.merge(reports)
+    return _finish(report, service, output, _failing_kinds(fail_on, service))
 
 
 def _finish(
-    report: Report, workspace: Workspace, output: _ReportFormat, failing: Sequence[FailOn]
+    report: Report, service: Service, output: _ReportFormat, failing: Sequence[FailOn]
 ) -> Exit:
     if output == _ReportFormat.TEXT:
-        print_report(report, workspace.saved)
+        print_report(report, service.workspace.saved)
     elif output == _ReportFormat.JSON:
         print_json(report.to_json())
     else:
-        print_json(sarif(report, workspace.root, workspace.saved))
+        print_json(sarif(report, service.root, service.workspace.saved))
     if report.is_incomplete:
         return Exit.NOT_ANALYSED
     return Exit.FINDINGS if report.fails(failing) else Exit.OK
 
 
-def _error_json(output: _ReportFormat) -> ErrorJson | None:
-    def error_json(message: str) -> dict[str, Any]:
-        report = Report(checks=dict.fromkeys(Check, CheckResult.error(message)))
-        if output == _ReportFormat.SARIF:
-            return sarif(report, Path.home(), Snapshot({}))
-        return {**report.to_json(), "reason": message}
-
-    return None if output == _ReportFormat.TEXT else error_json
-
-
-def _failing_kinds(given: str | None, workspace: Workspace) -> Sequence[FailOn]:
+def _failing_kinds(given: str | None, service: Service) -> Sequence[FailOn]:
     if given is None:
-        return workspace.settings.check.fail_on
+        return service.workspace.settings.check.fail_on
     return [] if given == "none" else _names("--fail-on", given, get_args(FailOn))
 
 
@@ -153,14 +141,3 @@ def _shard(given: str) -> tuple[int, int]:
             f"Give I/N, such as 2/4, with I from 1 to N and N up to {_MAX_SHARDS:,}.",
         )
     return int(numbers[1]), int(numbers[2])
-
-
-def _check_sources_are_at(places: Sequence[str], snapshot: Snapshot) -> None:
-    """A path with nothing to check would look clean."""
-    sources = [f"{path}/" for path in snapshot.files if path.endswith(".java")]
-    for place in filter(None, places):
-        if not any(path.startswith(f"{place}/") for path in sources):
-            raise UsageError(
-                f"Burnish reads no Java file at {place}.",
-                "Name a source file, or a folder of them.",
-            )

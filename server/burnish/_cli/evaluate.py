@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burnish._actions.generate.request import Strategy
 from burnish._cli.options import Format, FormatOption, ProjectOption, project_root
 from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.terminal import print_json, say
-from burnish._cli.running import Exit, run
+from burnish._cli.running import Exit, command
 from burnish._core.errors import UsageError
 from burnish._core.settings.loading import load_settings
 from burnish._core.wording import counted
+from burnish._service.requests import Strategy
 
 if TYPE_CHECKING:
     from burnish._core.settings.checks import SandboxSettings
@@ -26,7 +26,13 @@ def _count(name: str, help_text: str, least: int = 1, most: int | None = None) -
     return typer.Option(name, min=least, max=most, metavar="N", help=help_text)
 
 
-def evaluate(
+def _failure_json(message: str) -> dict[str, Any]:
+    figures = {"tasks": 0, "pass_at": {}, "isr": {}, "mis": None, "model_calls": 0}
+    return {"version": 1, **figures, "reason": message}
+
+
+@command(json=_failure_json)
+async def evaluate(
     data_file: Annotated[
         Path, typer.Argument(metavar="DATA_FILE", help="HumanEval-X Java tasks, gzipped or not.")
     ],
@@ -54,37 +60,33 @@ def evaluate(
     ] = False,
     output: FormatOption = Format.TEXT,
     project: ProjectOption = None,
-) -> None:
+) -> Exit:
     """Measure a strategy and a model on HumanEval-X: pass@k, ISR@k, MIS and cost."""
+    from burnish._evaluation.datasets import read_tasks
+    from burnish._evaluation.executors import open_executor
+    from burnish._evaluation.recipes import make_recipe
+    from burnish._evaluation.running import Evaluation, in_order
+    from burnish._evaluation.store import ResultStore
 
-    async def body() -> Exit:
-        from burnish._evaluation.datasets import read_tasks
-        from burnish._evaluation.executors import open_executor
-        from burnish._evaluation.recipes import make_recipe
-        from burnish._evaluation.running import Evaluation, in_order
-        from burnish._evaluation.store import ResultStore
-
-        settings = load_settings(project_root(project))
-        everything = read_tasks(data_file, with_bugs=repair)
-        tasks = in_order(everything, seed)[:limit]
-        if check_data:
-            return await _check_data(tasks, settings.sandbox, output)
-        recipe = await make_recipe(settings, strategy, max_calls, repair=repair, samples=samples)
-        evaluation = Evaluation(tasks, ResultStore(recipe.experiment(everything), out))
-        _announce(evaluation, str(recipe.endpoint), recipe.most_calls)
-        try:
-            if evaluation.missing:
-                with showing_progress() as progress:
-                    async with open_executor(
-                        recipe, settings.sandbox, scheduler=scheduler, jobs=jobs, progress=progress
-                    ) as executor:
-                        await evaluation.run(executor, progress)
-        finally:
-            metrics = evaluation.write_reports()
-        _print_metrics(metrics, evaluation.store.page_path, output)
-        return Exit.NOT_ANALYSED if evaluation.missing else Exit.OK
-
-    run(body(), _failure_json if output == Format.JSON else None)
+    settings = load_settings(project_root(project))
+    everything = read_tasks(data_file, with_bugs=repair)
+    tasks = in_order(everything, seed)[:limit]
+    if check_data:
+        return await _check_data(tasks, settings.sandbox, output)
+    recipe = await make_recipe(settings, strategy, max_calls, repair=repair, samples=samples)
+    evaluation = Evaluation(tasks, ResultStore(recipe.experiment(everything), out))
+    _announce(evaluation, str(recipe.endpoint), recipe.most_calls)
+    try:
+        if evaluation.missing:
+            with showing_progress() as progress:
+                async with open_executor(
+                    recipe, settings.sandbox, scheduler=scheduler, jobs=jobs, progress=progress
+                ) as executor:
+                    await evaluation.run(executor, progress)
+    finally:
+        metrics = evaluation.write_reports()
+    _print_metrics(metrics, evaluation.store.page_path, output)
+    return Exit.NOT_ANALYSED if evaluation.missing else Exit.OK
 
 
 def print_table(table: "Table") -> None:
@@ -140,8 +142,3 @@ def _print_metrics(metrics: "Metrics", page: Path, output: Format) -> None:
     for caveat in tables.caveats(metrics):
         say((caveat, "yellow"))
     say(f"The page with plots: {page}")
-
-
-def _failure_json(message: str) -> dict[str, Any]:
-    figures = {"tasks": 0, "pass_at": {}, "isr": {}, "mis": None, "model_calls": 0}
-    return {"version": 1, **figures, "reason": message}

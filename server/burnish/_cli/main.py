@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from burnish import __version__
-from burnish._cli import actions, check, doctor, evaluate, generate, proposals
+from burnish._cli import actions, check, doctor, evaluate, proposals
 
 app = typer.Typer(
     name="burnish",
@@ -51,11 +51,11 @@ def lsp(
 _COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "check": (check.check, "Run the four checks."),
     "fix": (actions.fix, "Propose a fix for errors, failing tests or PMD findings."),
-    "refine": (actions.refine, "Run all five loops on a class."),
+    "refine": (actions.refine, "Repair a class, clean it up, and test it."),
     "cover": (actions.cover, "Propose tests that kill surviving mutants."),
     "dismiss": (actions.dismiss, "Record that surviving mutants need no test."),
-    "generate": (generate.generate, "Make code and tests from a description."),
-    "implement": (generate.implement, "Propose a body for a documented stub."),
+    "generate": (actions.generate, "Make code and tests from a description."),
+    "implement": (actions.implement, "Propose a body for a documented stub."),
     "proposals": (proposals.proposals, "List the pending proposals, or show one."),
     "accept": (proposals.accept, "Apply a proposal."),
     "reject": (proposals.reject, "Discard a proposal."),

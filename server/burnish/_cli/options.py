@@ -22,15 +22,6 @@ ProjectOption = Annotated[
     typer.Option("--project", metavar="DIR", help="The project's folder, if not this one."),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="`json` prints one object.")]
-ApplyOption = Annotated[bool, typer.Option("--apply", help="Accept what is verified at once.")]
-NoModelOption = Annotated[bool, typer.Option("--no-model", help="Do only what needs no model.")]
-MaxCallsOption = Annotated[
-    int | None,
-    typer.Option("--max-calls", min=0, metavar="N", help="Call the model at most this often."),
-]
-ShowPromptsOption = Annotated[
-    bool, typer.Option("--show-prompts", help="Print each prompt and reply on stderr.")
-]
 
 _PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?:?)?", re.DOTALL)
 

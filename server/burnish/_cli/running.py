@@ -5,17 +5,23 @@ import logging
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 from enum import IntEnum
+from functools import wraps
+from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
 
+from burnish._cli.options import project_root
+from burnish._cli.output.progress import showing_progress
 from burnish._cli.output.terminal import print_json, say
 from burnish._core.errors import AnalysisError, BurnishError, UsageError
 from burnish._core.files import write_atomically
 from burnish._core.folders import state_folder
+from burnish._core.progress import Progress
+from burnish._service.service import Service
 
 # From an error's message, what a command prints in place of its JSON.
 ErrorJson = Callable[[str], dict[str, Any]]
@@ -30,8 +36,27 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def run(command: Coroutine[Any, Any, Exit], error_json: ErrorJson | None = None) -> NoReturn:
-    """Runs a command's body, and ends the process with its status."""
+_Body = Callable[..., Coroutine[Any, Any, Exit]]
+
+
+def command(**on_error: ErrorJson) -> Callable[[_Body], Callable[..., None]]:
+    """Makes a command of an async function. `on_error` is by the value of `--format`."""
+
+    def decorate(body: _Body) -> Callable[..., None]:
+        return wraps(body)(lambda **given: _run(body(**given), on_error.get(given["output"])))
+
+    return decorate
+
+
+@asynccontextmanager
+async def serving(project: Path | None) -> AsyncIterator[tuple[Service, Progress]]:
+    """Print after this block, when the progress bar is gone."""
+    with showing_progress() as progress:
+        async with Service(project_root(project)) as service:
+            yield service, progress
+
+
+def _run(command: Coroutine[Any, Any, Exit], error_json: ErrorJson | None) -> NoReturn:
     logging.basicConfig(level=logging.WARNING, handlers=[_Warnings()])
     try:
         status = asyncio.run(_cancellable(command))

@@ -19,3 +19,7 @@ class UsageError(BurnishError):
 
 class AnalysisError(BurnishError):
     """The project could not be analysed. The command line exits with 3."""
+
+
+class NotAcceptedError(BurnishError):
+    """No file was changed, and the proposal is still pending. The command line exits with 1."""

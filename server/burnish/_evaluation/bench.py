@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from burnish._actions.context import Context
 from burnish._actions.generate.assignment import Assignment, Stub
+from burnish._actions.generate.options import Options, Strategy
 from burnish._actions.generate.place import place_near
-from burnish._actions.generate.request import Options, Strategy
 from burnish._actions.generate.strategies import run_strategy
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from burnish._actions.generate.history import Stage
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._evaluation import estimates
 from burnish._evaluation.estimates import Estimate
 from burnish._evaluation.results import Experiment, Sample

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import LoopSettings

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from burnish._actions.generate.history import Stage
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._core.proposals import Cost
 from burnish._core.values import Value
 

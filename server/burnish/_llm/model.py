@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,8 +31,8 @@ _REASONING = re.compile(
 class Hooks:
     # Told each prompt and each reply: `log("prompt", text)`.
     log: Callable[[str, str], None] | None = None
-    # Asked once, before the first prompt goes to a remote endpoint.
-    confirm: Callable[[Endpoint], Awaitable[bool]] | None = None
+    # Told before a prompt leaves this machine, as `NAME at URL`.
+    on_remote: Callable[[str], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,6 @@ class _Shared:
     refused_parameters: set[str] = field(default_factory=set)
     # A reply has been all thinking and no answer.
     overthinks: bool = False
-    confirmed: bool | None = None
-    confirming: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Model:
@@ -106,8 +104,9 @@ class Model:
                 f"{self.prompt_tokens:,}.",
                 self.endpoint.context_advice,
             )
-        await self._confirm()
         self._take_call()
+        if self.endpoint.is_remote and self._shared.hooks.on_remote:
+            self._shared.hooks.on_remote(str(self.endpoint))
         self._log("prompt", prompt)
         while True:
             request = self._request(prompt, temperature, top_p, schema)
@@ -165,19 +164,6 @@ class Model:
             described = {"name": "reply", "strict": True, "schema": schema}
             request["response_format"] = {"type": "json_schema", "json_schema": described}
         return request
-
-    async def _confirm(self) -> None:
-        shared = self._shared
-        if not (self.endpoint.is_remote and shared.hooks.confirm):
-            return
-        async with shared.confirming:
-            if shared.confirmed is None:
-                shared.confirmed = await shared.hooks.confirm(self.endpoint)
-        if not shared.confirmed:
-            raise ModelError(
-                f"Nothing was sent to {self.endpoint.url}, as you did not allow it.",
-                "Run the action again to be asked, or use a model on this machine.",
-            )
 
     def _take_call(self) -> None:
         for meter in self._meters:

@@ -1,22 +1,21 @@
 """Accepting a proposal in an editor: the checked text goes into all its files, or into none."""
 
-import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from burnish._core.encodings import Mark
+from burnish._core.errors import NotAcceptedError
 from burnish._core.progress import Progress
 from burnish._core.proposals import Edit, Proposal
 from burnish._core.text import SourceText
 from burnish._lsp.client import Client
 from burnish._lsp.edits import text_edits
 from burnish._lsp.roots import Root
-from burnish._service.accepting import prepare
 from burnish._service.live.texts import same_text
-from burnish._service.refusal import NotAcceptedError
+from burnish._service.requests import AcceptRequest
 
 _STILL_PENDING = "Nothing was changed, and the proposal is still pending."
 
@@ -24,28 +23,9 @@ _Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.D
 
 
 async def accept(
-    client: Client, root: Root, proposal_id: str, tests: Sequence[str] | None, progress: Progress
+    client: Client, root: Root, request: AcceptRequest, progress: Progress
 ) -> Proposal:
-    """Gives the proposal as it was applied."""
-    folder = root.folder
-    # What the watcher has not reported yet must not be overwritten.
-    folder.saved("")
-    workspace = await folder.ready()
-    seen = folder.texts.live
-    proposal = await prepare(workspace, proposal_id, seen, tests, progress)
-    if folder.texts.live.changed_from(seen):
-        raise NotAcceptedError("A file was edited while this was verified.", "Accept it again.")
-    paths = [edit.path for edit in proposal.edits]
-    if _goes_through_editor(client, root, proposal):
-        await _apply_edit(client, root, proposal)
-        workspace.store.remove(proposal.id)
-    elif unsaved := sorted(folder.texts.unsaved.keys() & paths):
-        raise NotAcceptedError(f"{unsaved[0]} has unsaved changes.", "Save it, and accept again.")
-    else:
-        await asyncio.to_thread(workspace.journal.write, proposal)
-        folder.saved(*paths)
-    await root.proposals.reload()
-    return proposal
+    return await root.service.accept(request, progress, partial(_apply_edit, client, root))
 
 
 def _goes_through_editor(client: Client, root: Root, proposal: Proposal) -> bool:
@@ -74,7 +54,9 @@ def _editor_keeps_bytes(root: Root, proposal: Proposal, edit: Edit) -> bool:
     return all(side.data.decode(errors="replace") == side.text for side in sides)
 
 
-async def _apply_edit(client: Client, root: Root, proposal: Proposal) -> None:
+async def _apply_edit(client: Client, root: Root, proposal: Proposal) -> bool:
+    if not _goes_through_editor(client, root, proposal):
+        return False
     changes = [
         change for edit in proposal.edits for change in _changes(client, root, proposal, edit)
     ]
@@ -88,7 +70,7 @@ async def _apply_edit(client: Client, root: Root, proposal: Proposal) -> None:
         params = types.ApplyWorkspaceEditParams(whole, proposal.title)
         answer = await client.server.workspace_apply_edit_async(params)
         if answer.applied:
-            return
+            return True
         reason = answer.failure_reason
     because = f": {reason}" if reason else ""
     raise NotAcceptedError(f"The editor did not apply the change{because}.", _STILL_PENDING)

@@ -14,7 +14,7 @@ from burnish._lsp.roots import Root
 from burnish._lsp.session import Session
 from burnish._service.live.focus import is_main
 from burnish._service.live.showing import MORE_FINDINGS
-from burnish._syntax.source import COMMENTS, JavaFile, Member, line_of, parse
+from burnish._syntax.source import COMMENTS, JavaFile, line_of, parse
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+|//+|\*(?!/))? ?|\s*\*+/\s*$", re.MULTILINE)
 
@@ -86,10 +86,6 @@ class Document:
     @cached_property
     def _all_findings(self) -> dict[str, list[Finding]]:
         return self.root.folder.findings()
-
-
-def name_line(member: Member) -> int:
-    return line_of(member.node.child_by_field_name("name") or member.node)
 
 
 def is_fixable(finding: Finding) -> bool:

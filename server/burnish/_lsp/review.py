@@ -16,8 +16,8 @@ from burnish._lsp.client import Client
 from burnish._lsp.progress import showing_progress
 from burnish._lsp.roots import Root
 from burnish._lsp.views import measures_of
-from burnish._service.accepting import reject
 from burnish._service.outcomes import cost_text
+from burnish._service.requests import AcceptRequest
 from burnish._service.store import ProposalStore
 
 # Where the client cannot open a document, the prompt holds this much of the diff.
@@ -45,10 +45,9 @@ async def _review(client: Client, root: Root, proposal: Proposal) -> None:
     match await client.ask(question, ["Accept", "Reject"]):
         case 0:
             async with showing_progress(client, "Accepting") as progress:
-                await accept(client, root, proposal.id, None, progress)
+                await accept(client, root, AcceptRequest(id=proposal.id), progress)
         case 1:
-            reject(workspace, proposal.id)
-            await root.proposals.reload()
+            await root.service.reject(proposal.id)
 
 
 async def _show_diff(client: Client, store: ProposalStore, proposal: Proposal) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pygls.uris import from_fs_path, to_fs_path
 
 from burnish._service.live.folder import LiveFolder
-from burnish._service.live.proposals import Proposals
+from burnish._service.live.service import LiveService
 
 
 @dataclass(eq=False)
@@ -15,7 +15,7 @@ class Root:
     # As the client spells it, which may be through a link.
     directory: Path
     folder: LiveFolder
-    proposals: Proposals
+    service: LiveService
     # A client knows an open file only by the URI that it opened.
     opened_as: dict[str, str] = field(default_factory=dict)
 
@@ -23,7 +23,7 @@ class Root:
         return self.opened_as.get(path) or str(from_fs_path(str(self.directory / path)))
 
     async def close(self) -> None:
-        await self.proposals.close()
+        await self.service.close()
         await self.folder.close()
 
 

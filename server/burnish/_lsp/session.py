@@ -14,7 +14,7 @@ from burnish._lsp.protocol import Protocol
 from burnish._lsp.publishing import Publisher
 from burnish._lsp.roots import Place, Root, locate
 from burnish._service.live.folder import LiveFolder
-from burnish._service.live.proposals import Proposals
+from burnish._service.live.service import LiveService
 from burnish._service.live.texts import Buffer
 
 
@@ -98,6 +98,6 @@ class Session(LanguageServer):
         folder.listeners.append(self.publisher.changed)
         folder.set_paused(self.is_paused)
         folder.start()
-        proposals = Proposals(folder, self.publisher.changed, self.publisher.transcript)
-        proposals.on_prepared = self.publisher.prepared
-        return Root(directory, folder, proposals)
+        service = LiveService(folder, self.publisher.changed, self.publisher.transcript)
+        service.on_prepared = self.publisher.prepared
+        return Root(directory, folder, service)

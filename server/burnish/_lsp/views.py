@@ -40,9 +40,9 @@ class Views:
 
     def _send_proposals(self, roots: list[Root]) -> None:
         # A list that is sent too early would close the diffs that a reload has just restored.
-        if any(root.proposals.pending is None and not root.folder.problem for root in roots):
+        if any(root.service.pending is None and not root.folder.problem for root in roots):
             return
-        pending = [(root, one) for root in roots for one in root.proposals.pending or ()]
+        pending = [(root, one) for root in roots for one in root.service.pending or ()]
         if pending != self._proposals:
             self._proposals = pending
             listed = [_proposal_json(root, proposal) for root, proposal in pending]
@@ -95,7 +95,7 @@ def _proposal_json(root: Root, proposal: Proposal) -> dict[str, Any]:
         encoding = proposal.encoding.of(path)
         return None if data is None else SourceText.decode(data, encoding).text
 
-    titles = {one.id: one.title for one in root.proposals.pending or ()}
+    titles = {one.id: one.title for one in root.service.pending or ()}
     files = [
         {
             "uri": root.uri_of(e.path),

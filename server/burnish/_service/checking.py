@@ -1,18 +1,19 @@
 """One run of the checks over the saved files, as the command line and CI want it."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from burnish._core.errors import AnalysisError
+from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.progress import Progress, no_progress
 from burnish._core.snapshot import Snapshot, digest_of
 from burnish._service.filters import Filter, breaks_build, with_findings
 from burnish._service.git import Ancestor, ancestor_of
 from burnish._service.report import NOT_ASKED, Report, Shard
+from burnish._service.requests import CheckRequest
 from burnish._service.since.change import Change
 from burnish._service.workspace import Workspace
 
@@ -20,15 +21,6 @@ if TYPE_CHECKING:
     from burnish._checks.checker import Checker, Compilation, TestRun
     from burnish._service.since.merge_base import MergeBase
     from burnish._service.since.mutants import Tested
-
-
-@dataclass(frozen=True)
-class Request:
-    only: frozenset[Check] = frozenset(Check)
-    # Files and folders, relative to the project. None at all means everything.
-    paths: tuple[str, ...] = ()
-    since: str | None = None
-    shard: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -62,13 +54,14 @@ class _Scope:
 
 
 async def run_checks(
-    workspace: Workspace, request: Request, progress: Progress = no_progress
+    workspace: Workspace, request: CheckRequest, progress: Progress = no_progress
 ) -> Report:
+    _require_sources_at(request.paths, workspace.saved)
     ancestor = None
     if request.since is not None:
         wants = workspace.scanner.wants
         ancestor = await ancestor_of(workspace.root, request.since, workspace.saved, wants)
-    findings_filter = workspace.filter(workspace.saved)
+    findings_filter = Filter(workspace.settings.check, workspace.saved)
     checker = await workspace.checker(progress)
     snapshot = workspace.saved
     change = ancestor.change_to(snapshot) if ancestor else None
@@ -92,7 +85,17 @@ async def run_checks(
     return Report(checks=results, shard=_shard(request, ancestor, snapshot))
 
 
-def _needs_comparing(request: Request, compilation: "Compilation") -> bool:
+def _require_sources_at(places: Sequence[str], snapshot: Snapshot) -> None:
+    """A path with nothing to check would look clean."""
+    for place in filter(None, places):
+        if not any(path.endswith(".java") and _is_under(path, place) for path in snapshot.files):
+            raise UsageError(
+                f"Burnish reads no Java file at {place}.",
+                "Name a source file, or a folder of them.",
+            )
+
+
+def _needs_comparing(request: CheckRequest, compilation: "Compilation") -> bool:
     has_warnings = Check.COMPILE in request.only and compilation.result.findings
     return compilation.ok and bool(has_warnings or request.only & {Check.PMD, Check.MUTATION})
 
@@ -104,7 +107,7 @@ class _Run:
     workspace: Workspace
     checker: "Checker"
     compilation: "Compilation"
-    request: Request
+    request: CheckRequest
     scope: _Scope
     # What to compare with, or why that cannot be done.
     base: "MergeBase | str | None"
@@ -211,7 +214,7 @@ def _is_under(path: str, place: str) -> bool:
     return not place or path == place or path.startswith(f"{place}/")
 
 
-def _shard(request: Request, ancestor: Ancestor | None, snapshot: Snapshot) -> Shard | None:
+def _shard(request: CheckRequest, ancestor: Ancestor | None, snapshot: Snapshot) -> Shard | None:
     if request.shard is None:
         return None
     # Not the whole snapshot: each shard may be writing its own report into the project.

@@ -7,13 +7,13 @@ from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._service.store import ProposalStore
 
-OnEarly = Callable[[Proposal], Awaitable[None]]
+_OnEarly = Callable[[Proposal], Awaitable[None]]
 
 
 class EarlyProposals:
     """They are pending like any other, so the user may decide on one before the action ends."""
 
-    def __init__(self, store: ProposalStore, start: Snapshot, on_early: OnEarly | None) -> None:
+    def __init__(self, store: ProposalStore, start: Snapshot, on_early: _OnEarly | None) -> None:
         self._store = store
         self._start = start
         self._on_early = on_early

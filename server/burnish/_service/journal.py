@@ -13,11 +13,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from burnish._core.errors import AnalysisError
+from burnish._core.errors import AnalysisError, NotAcceptedError
 from burnish._core.proposals import Edit, Proposal
 from burnish._core.snapshot import digest_of
 from burnish._core.values import Value
-from burnish._service.refusal import NotAcceptedError
 from burnish._service.scanning import is_inside
 from burnish._service.store import ProposalStore
 

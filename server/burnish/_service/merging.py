@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from burnish._core.diffs import hunks
+from burnish._core.errors import NotAcceptedError
 from burnish._core.proposals import Edit, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText, split_lines
-from burnish._service.refusal import NotAcceptedError
 from burnish._syntax.testing.additions import merge_added_tests
 
 

@@ -1,9 +1,8 @@
-"""One open folder. The command line and the editor are two faces of it."""
+"""One open folder: its settings, files, build, checker and stored state."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,15 +13,10 @@ from burnish._build.model import BuildModel
 from burnish._core.cache_limit import bounded_cache
 from burnish._core.folders import cache_folder, project_key, state_folder
 from burnish._core.progress import Progress, no_progress
-from burnish._core.proposals import Outcome
 from burnish._core.settings.layers import SettingsError
 from burnish._core.settings.loading import PROJECT_FILE, load_settings
 from burnish._core.snapshot import Snapshot
-from burnish._llm.errors import ModelError
-from burnish._llm.model import Hooks, Model, open_model
 from burnish._service.baselines import Baselines
-from burnish._service.early_proposals import EarlyProposals, OnEarly
-from burnish._service.filters import Filter
 from burnish._service.journal import Journal
 from burnish._service.scanning import Scanner, is_inside
 from burnish._service.store import ProposalStore
@@ -30,22 +24,6 @@ from burnish._service.store import ProposalStore
 if TYPE_CHECKING:
     from burnish._checks.checker import Checker
     from burnish._sandbox.engines import Engine
-
-Action = Callable[[Context, Snapshot], Awaitable[Outcome]]
-
-
-@dataclass(frozen=True)
-class ModelUse:
-    """How one action may use the model."""
-
-    allowed: bool = True
-    # In place of `loops.max_calls`.
-    max_calls: int | None = None
-    hooks: Hooks = field(default_factory=Hooks)
-
-
-NO_MODEL_USE = ModelUse(allowed=False)
-MODEL_NOT_ALLOWED = "This needs a model, and was run without one."
 
 
 class Workspace:
@@ -137,36 +115,11 @@ class Workspace:
                 await self._close_retired()
             return self._checker
 
-    def filter(self, snapshot: Snapshot) -> Filter:
-        return Filter(self.settings.check, snapshot)
-
-    async def act(
-        self,
-        action: Action,
-        snapshot: Snapshot | None = None,
-        use: ModelUse | None = None,
-        progress: Progress = no_progress,
-        on_early: OnEarly | None = None,
-    ) -> Outcome:
-        """Runs an action on `snapshot`, by default the saved one, and stores its proposals.
-
-        With `on_early`, each is stored and announced as soon as only the whole suite is missing.
-        """
-        async with self.context(snapshot, use, progress) as context:
-            start = snapshot or self.saved
-            early = EarlyProposals(self.store, start, on_early)
-            outcome = await action(replace(context, preview=early.show), start)
-        return await early.finish(outcome)
-
     @asynccontextmanager
     async def context(
-        self,
-        snapshot: Snapshot | None = None,
-        use: ModelUse | None = None,
-        progress: Progress = no_progress,
+        self, snapshot: Snapshot | None, progress: Progress
     ) -> AsyncIterator[Context]:
-        """What the loops work with. Its checker outlives a change of the build files."""
-        model, no_model_reason = await self._open_model(use or ModelUse())
+        """For an action, with no model yet. Its checker outlives a change of the build files."""
         checker = await self.checker(progress)
         now = snapshot or self.saved
         self._running_actions += 1
@@ -174,24 +127,13 @@ class Workspace:
             yield Context(
                 root=self.root,
                 checker=checker,
-                model=model,
                 settings=self.settings.loops,
                 progress=progress,
                 last_green=await asyncio.to_thread(self.baselines.load, "green", now),
                 last_compiled=await asyncio.to_thread(self.baselines.load, "compiled", now),
-                no_model_reason=no_model_reason or Context.no_model_reason,
             )
         finally:
             self._running_actions -= 1
-
-    async def _open_model(self, use: ModelUse) -> tuple[Model | None, str | None]:
-        if not use.allowed:
-            return None, MODEL_NOT_ALLOWED
-        max_calls = self.settings.loops.max_calls if use.max_calls is None else use.max_calls
-        try:
-            return await open_model(self.settings.model, max_calls, use.hooks), None
-        except ModelError as error:
-            return None, str(error)
 
     def _reload_settings(self) -> bool:
         """Says whether they changed."""

@@ -89,6 +89,10 @@ class Member:
         return range(self.line, self.end_line + 1)
 
     @property
+    def name_line(self) -> int:
+        return line_of(self.node.child_by_field_name("name") or self.node)
+
+    @property
     def header_lines(self) -> range:
         """Up to the brace that opens its body."""
         return range(self.line, (line_of(self.body) if self.body else self.end_line) + 1)

@@ -36,7 +36,7 @@ async def cover(
     """Tests for a class, a selection, the method that `line` declares, or the mutants on `line`."""
     target = member_target(snapshot, path, line, end_line)
     if line and end_line in (None, line) and (mutant or not is_heading(snapshot, path, line)):
-        target = mutants_target(snapshot, path, line, mutant)
+        target = mutants_target(path, line, mutant)
     elif mutant:
         target = replace(target, mutants_only=True, mutant=mutant)
     outcome = await propose_tests(context, snapshot, target)

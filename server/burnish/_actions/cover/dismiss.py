@@ -25,7 +25,7 @@ async def dismiss(
     mutant: str | None = None,
 ) -> Outcome:
     """All the mutants that survive on a line, or with `mutant` the one of that key."""
-    target = mutants_target(snapshot, path, line, mutant)
+    target = mutants_target(path, line, mutant)
     if not 0 < len(reason.strip()) <= MAX_REASON_LENGTH:
         raise UsageError(
             f"A dismissal needs a reason of 1 to {MAX_REASON_LENGTH:,} characters.",

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from burnish._actions.cover.target import name_line
 from burnish._checks.checker import TestRun
 from burnish._checks.results import Failure, TestResult
 from burnish._core.findings import Check, Finding
@@ -57,7 +56,7 @@ class Suspect:
             code=_SUSPECTED_BUG,
             severity="warning",
             path=self.path,
-            span=source.line_span(name_line(member) if member else 1),
+            span=source.line_span(member.name_line if member else 1),
             message=f"Suspected bug: the new test `{self.case.name}` "
             f"{failure_phrase(self.failure)}. {opinion}".strip(),
             data={

@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from burnish._core.diffs import line_hunks, moved_line
 from burnish._core.errors import BurnishError, UsageError
 from burnish._core.snapshot import Snapshot
-from burnish._syntax.source import Member, line_of, parse
+from burnish._core.text import split_lines
+from burnish._syntax.source import line_of, parse
 
 
 class NothingToDoError(BurnishError):
@@ -45,7 +46,7 @@ class Target:
 
 def member_target(snapshot: Snapshot, path: str, line: int | None, end_line: int | None) -> Target:
     """A selection as it is. One line stands for the method or the class around it."""
-    whole = _checked(snapshot, path, line, end_line)
+    whole = Target(path)
     if line is None:
         return whole
     if end_line is not None and end_line != line:
@@ -60,9 +61,8 @@ def member_target(snapshot: Snapshot, path: str, line: int | None, end_line: int
     return Target(path, member.lines, member.full_name)
 
 
-def mutants_target(snapshot: Snapshot, path: str, line: int, mutant: str | None) -> Target:
-    whole = _checked(snapshot, path, line)
-    return Target(path, range(line, line + 1), f"line {line} of {whole}", True, mutant)
+def mutants_target(path: str, line: int, mutant: str | None) -> Target:
+    return Target(path, range(line, line + 1), f"line {line} of {Target(path)}", True, mutant)
 
 
 def is_heading(snapshot: Snapshot, path: str, line: int) -> bool:
@@ -73,15 +73,12 @@ def is_heading(snapshot: Snapshot, path: str, line: int) -> bool:
     return member.body is not None and line <= line_of(member.body)
 
 
-def name_line(member: Member) -> int:
-    return line_of(member.node.child_by_field_name("name") or member.node)
-
-
-def _checked(snapshot: Snapshot, path: str, *lines: int | None) -> Target:
+def require_lines(snapshot: Snapshot, path: str, *lines: int | None) -> None:
     if not path.endswith(".java") or path not in snapshot.files:
-        raise UsageError(f"{path} is no Java file of this project.", "Name a class's source file.")
-    count = snapshot.source(path).line_count
-    for line in lines:
-        if line is not None and not 1 <= line <= count:
-            raise UsageError(f"{path} has no line {line}.", f"Give a line from 1 to {count}.")
-    return Target(path)
+        raise UsageError(f"{path} is no Java file that Burnish reads.", "Name a source file.")
+    source = snapshot.source(path)
+    for line in filter(None, lines):
+        # An editor's selection may end on the empty line after the last line end.
+        if line > source.line_count:
+            last = len(split_lines(source.text))
+            raise UsageError(f"{path} has no line {line}.", f"Its last is {last}.")

@@ -26,7 +26,7 @@ async def fix(
     code: str | None = None,
 ) -> Outcome:
     """Fixes the first kind of problem that is there. `check` and `code` pick one diagnostic."""
-    require_source(context, snapshot, path, line)
+    require_source(context, path)
 
     lines = None if line is None else [line]
     others: list[Finding] = []

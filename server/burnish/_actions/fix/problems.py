@@ -13,13 +13,11 @@ from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import parse
 
 
-def require_source(context: Context, snapshot: Snapshot, path: str, line: int | None) -> None:
-    if path not in snapshot.files or home_of(context.checker.model, path) is None:
+def require_source(context: Context, path: str) -> None:
+    if home_of(context.checker.model, path) is None:
         raise UsageError(
             f"{path} is not a Java file in the project's source folders.", "Name one that is."
         )
-    if line is not None and not 1 <= line <= snapshot.source(path).line_count:
-        raise UsageError(f"{path} has no line {line}.", "Lines start at 1.")
 
 
 async def problems_in(

@@ -10,8 +10,8 @@ from burnish._actions.cover.target import NothingToDoError
 from burnish._actions.generate.assignment import Assignment
 from burnish._actions.generate.checking import check
 from burnish._actions.generate.later_loops import record_behaviour, written_lines
+from burnish._actions.generate.options import Options, Strategy, checked_description
 from burnish._actions.generate.preparing import for_description, for_stub
-from burnish._actions.generate.request import Options, Strategy, checked_description
 from burnish._actions.generate.strategies import run_strategy
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work

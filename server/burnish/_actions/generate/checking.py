@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from burnish._actions.fix.feedback import feedback, feedback_kind
-from burnish._actions.generate.stubs import stubs_in
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
 from burnish._build.build_files import is_build_file
@@ -16,6 +15,7 @@ from burnish._core.errors import AnalysisError
 from burnish._core.findings import Finding, described
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
+from burnish._syntax.stubs import stubs_in
 from burnish._verify.claim import Claim
 from burnish._verify.judge import judge
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from burnish._actions.context import Context
 from burnish._actions.generate.actions import generate
-from burnish._actions.generate.request import Options
+from burnish._actions.generate.options import Options
 from burnish._build.standalone import standalone_pom
 from burnish._checks.standalone import standalone_checker
 from burnish._core.encodings import unicode_text

@@ -8,7 +8,7 @@ from burnish._actions.context import Context
 from burnish._actions.cover.target import NothingToDoError
 from burnish._actions.generate.assignment import Assignment, Stub
 from burnish._actions.generate.place import path_of, place_near
-from burnish._actions.generate.stubs import stub_at, with_body
+from burnish._actions.generate.stubs import with_body
 from burnish._actions.mechanical.imports import unknown_name
 from burnish._build.model import Module
 from burnish._build.patterns import joined, matches
@@ -20,6 +20,7 @@ from burnish._core.findings import described
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.marks import unmarked_bytes
 from burnish._syntax.source import parse
+from burnish._syntax.stubs import stub_at
 from burnish._syntax.testing.cases import split_tests
 
 _UNWRITTEN = "{ throw new UnsupportedOperationException(); }"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from burnish._actions.cover.host import Host
 from burnish._actions.generate.briefing import prompt
-from burnish._actions.generate.request import Question
+from burnish._actions.generate.options import Question
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
 from burnish._search.witnesses import find_disagreement

@@ -2,7 +2,7 @@
 
 from burnish._actions.generate.later_loops import run_later_loops
 from burnish._actions.generate.mutual import mutual
-from burnish._actions.generate.request import Strategy
+from burnish._actions.generate.options import Strategy
 from burnish._actions.generate.work import Work
 from burnish._actions.generate.writer import Writer
 from burnish._llm.errors import BudgetError

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from burnish._actions.context import Context
 from burnish._actions.generate.assignment import Assignment
 from burnish._actions.generate.history import History
-from burnish._actions.generate.request import Options
+from burnish._actions.generate.options import Options
 from burnish._core.findings import Finding
 from burnish._core.progress import Step
 from burnish._core.proposals import Dependency

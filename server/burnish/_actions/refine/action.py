@@ -4,6 +4,7 @@ Clean-ups and tests all start from the repaired code, and the tests have to pass
 too. So they depend on the repair alone, and can be accepted in any order.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from burnish._actions.context import Context
@@ -11,7 +12,6 @@ from burnish._actions.cover.action import propose_tests
 from burnish._actions.cover.target import Target, member_target
 from burnish._actions.fix.action import propose
 from burnish._actions.fix.problems import problems_in
-from burnish._actions.refine.budget import call_budget
 from burnish._actions.refine.portions import portions
 from burnish._core.finding_matches import relocated
 from burnish._core.findings import Check, Finding, described
@@ -33,10 +33,14 @@ async def refine(
     path: str,
     line: int | None = None,
     end_line: int | None = None,
+    on_budget: Callable[[str], None] | None = None,
 ) -> Outcome:
     """Of a class, of the method around `line`, or of a selection."""
     target = member_target(snapshot, path, line, end_line)
-    context.progress(Step(f"Refining {target}. {call_budget(context)}"))
+    budget = _call_budget(context)
+    if on_budget:
+        on_budget(budget)
+    context.progress(Step(f"Refining {target}. {budget}"))
     work = _Refinement(context, snapshot, target)
     await work.repair()
     cleaned = await work.clean_up()
@@ -136,3 +140,12 @@ class _Refinement:
 
 def _applied(proposal: Proposal, snapshot: Snapshot) -> Snapshot:
     return snapshot.with_files({edit.path: edit.after for edit in proposal.edits})
+
+
+def _call_budget(context: Context) -> str:
+    model = context.model
+    if model is None or model.calls_left == 0:
+        return "No model is called: the mechanical fixes and the search run alone."
+    if model.calls_left is None:
+        return f"There is no limit on the calls to {model.endpoint}."
+    return f"At most {counted(model.calls_left, 'call')} will go to {model.endpoint}."

@@ -1,8 +1,9 @@
 """One call of a command, with its one argument."""
 
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pydantic import BaseModel, ValidationError
@@ -20,11 +21,12 @@ class Call:
     session: Session
     params: types.ExecuteCommandParams
 
-    def argument(self, shape: type[_Shape]) -> _Shape:
+    def argument(self, shape: type[_Shape], fields: Mapping[str, Any] | None = None) -> _Shape:
+        """`fields` stand in for what the client sent."""
         given = self.params.arguments[0] if self.params.arguments else None
         try:
             # In Lua, an empty table is a list.
-            return shape.model_validate(given or {})
+            return shape.model_validate(fields or given or {})
         except ValidationError as error:
             first = error.errors()[0]
             name = ".".join(map(str, first["loc"]))

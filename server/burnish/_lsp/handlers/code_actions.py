@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from burnish._actions.generate.stubs import stub_at
 from burnish._core.findings import Check, Finding
 from burnish._lsp.diagnostics import diagnostic_of
-from burnish._lsp.document import Document, is_fixable, name_line
+from burnish._lsp.document import Document, is_fixable
 from burnish._lsp.session import Session
+from burnish._syntax.stubs import stub_at
 
 _FIX = types.CodeActionKind.QuickFix
 _REWRITE = types.CodeActionKind.RefactorRewrite
@@ -61,7 +61,7 @@ def _for_findings(ls: Session, document: Document, lines: range) -> Iterator[typ
 
 
 def _for_proposals(document: Document) -> Iterator[types.Command]:
-    for proposal in document.root.proposals.pending or ():
+    for proposal in document.root.service.pending or ():
         paths = {edit.path for edit in proposal.edits} | {one.path for one in proposal.solves}
         if document.path in paths:
             yield document.command(f"Review proposal: {proposal.title}", "review", id=proposal.id)
@@ -69,7 +69,7 @@ def _for_proposals(document: Document) -> Iterator[types.Command]:
 
 def _for_unwritten(document: Document, line: int) -> Iterator[types.Command]:
     if stub := stub_at(document.java.text, line):
-        yield document.command("Implement this method", "implement", line=name_line(stub), ask=True)
+        yield document.command("Implement this method", "implement", line=stub.name_line, ask=True)
     if description := document.description_at(line):
         title = "Generate from this description"
         yield document.command(title, "generate", description=description, ask=True)
@@ -80,13 +80,13 @@ def _for_code(document: Document, lines: range, was_asked: bool) -> Iterator[typ
     member = document.java.member_at(lines.start)
     if not document.is_main or not document.java.types:
         return
-    if not (was_asked or len(lines) > 1 or (member and name_line(member) == lines.start)):
+    if not (was_asked or len(lines) > 1 or (member and member.name_line == lines.start)):
         return
     if len(lines) > 1:
         where = {"line": lines[0], "end_line": lines[-1]}
         yield document.command("Refine this selection", "refine", **where)
     if member and member.kind in ("method", "constructor") and member.body:
-        line = name_line(member)
+        line = member.name_line
         yield document.command("Refine this method", "refine", line=line)
         yield document.command("Generate tests for this method", "cover", line=line)
     yield document.command("Refine this class", "refine")

@@ -1,6 +1,7 @@
 """`workspace/executeCommand`: finds the command, and turns its failure into a plain answer."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -10,13 +11,14 @@ from burnish._core.errors import UsageError
 from burnish._lsp.commands import checking, deciding, models, proposing
 from burnish._lsp.commands.call import Call
 from burnish._lsp.session import Session
+from burnish._service import requests
 from burnish._service.live.problems import explained
 
 COMMANDS: dict[str, Callable[[Call], Awaitable[Any]]] = {
-    "burnish.fix": proposing.fix,
-    "burnish.updateTest": proposing.update_test,
-    "burnish.refine": proposing.refine,
-    "burnish.cover": proposing.cover,
+    "burnish.fix": partial(proposing.propose, requests.FixRequest, "Fixing"),
+    "burnish.updateTest": partial(proposing.propose, requests.UpdateTestRequest, "Updating"),
+    "burnish.refine": partial(proposing.propose, requests.RefineRequest, "Refining"),
+    "burnish.cover": partial(proposing.propose, requests.CoverRequest, "Generating tests for"),
     "burnish.dismiss": proposing.dismiss,
     "burnish.generate": proposing.generate,
     "burnish.implement": proposing.implement,
@@ -36,9 +38,9 @@ COMMANDS: dict[str, Callable[[Call], Awaitable[Any]]] = {
 
 def register(session: Session) -> None:
     session.feature(types.WORKSPACE_EXECUTE_COMMAND)(_execute)
-    for name, command in COMMANDS.items():
+    for name in COMMANDS:
         # This only advertises it: `_execute` gets every call.
-        session.command(name)(command)
+        session.command(name)(lambda: None)
 
 
 async def _execute(ls: Session, params: types.ExecuteCommandParams) -> Any:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from burnish._actions.generate.stubs import stubs_in
 from burnish._core.findings import Check
 from burnish._core.wording import counted
-from burnish._lsp.document import Document, is_fixable, name_line
+from burnish._lsp.document import Document, is_fixable
 from burnish._lsp.session import Session
 from burnish._service.live.latest_results import LatestResults
 from burnish._syntax.source import Member, line_of
+from burnish._syntax.stubs import stubs_in
 
 
 def register(session: Session) -> None:
@@ -44,7 +44,7 @@ def _for_class(document: Document) -> Iterator[types.Command]:
 
 
 def _for_method(document: Document, method: Member, is_stub: bool) -> Iterator[types.Command]:
-    line = name_line(method)
+    line = method.name_line
     found = document.findings_in(method.lines)
     if is_stub:
         yield document.command("Implement this method", "implement", line=line, ask=True)

@@ -9,14 +9,13 @@ from functools import partial
 from burnish._core.errors import BurnishError
 from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
 from burnish._core.proposals import Proposal
-from burnish._llm.model import Hooks
 from burnish._service.filters import breaks_build
 from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.folder import LiveFolder
 from burnish._service.live.tasks import Tasks
-from burnish._service.workspace import Action, ModelUse
+from burnish._service.requests import FixRequest, Listener
 
-# A user who goes on typing after a save is mending it themselves.
+# A user who goes on typing after a save is fixing it themselves.
 _QUIET_SECONDS = 2.0
 _BUDGET_SECONDS = 3600
 
@@ -27,7 +26,10 @@ class BackgroundFixes:
     """Tries each saved state once, on its first error or failing test that has no proposal."""
 
     def __init__(
-        self, folder: LiveFolder, tasks: Tasks, run: Callable[[Action, ModelUse], Awaitable[None]]
+        self,
+        folder: LiveFolder,
+        tasks: Tasks,
+        run: Callable[[FixRequest, Listener], Awaitable[None]],
     ) -> None:
         self._folder = folder
         self._run = run
@@ -53,12 +55,13 @@ class BackgroundFixes:
         workspace = self._folder.workspace
         if not (problems and workspace) or any(one.code == CONFLICT_MARKERS for one in found):
             return
-        from burnish._actions.fix.action import fix
-
         calls = min(self._calls_left(), workspace.settings.loops.max_calls)
-        use = ModelUse(allowed=calls > 0, max_calls=calls, hooks=Hooks(log=self._count))
+        first = problems[0]
+        request = FixRequest(
+            path=first.path, check=first.check, no_model=not calls, max_calls=calls
+        )
         try:
-            await self._run(partial(fix, path=problems[0].path, check=problems[0].check), use)
+            await self._run(request, Listener(log=self._count))
         except BurnishError as error:
             _log.warning("A background fix failed: %s", error)
 

@@ -13,6 +13,7 @@ from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.progress import Step
 from burnish._core.settings.editor import EditorSettings
 from burnish._core.settings.loading import PROJECT_FILE
+from burnish._service.filters import Filter
 from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.focus import Focus
 from burnish._service.live.problems import explained, finding_of
@@ -23,6 +24,7 @@ from burnish._service.live.tasks import Tasks
 from burnish._service.live.texts import Buffer, Texts
 from burnish._service.live.watcher import EVERYTHING, Watcher
 from burnish._service.scanning import Scanner
+from burnish._service.service import Service
 from burnish._service.workspace import Workspace
 
 State = Literal["starting", "checking", "idle", "paused", "blocked"]
@@ -35,11 +37,12 @@ class LiveFolder:
 
     def __init__(self, root: Path, overrides: Mapping[str, Any]) -> None:
         self.root = root
+        # One core stays free for the editor.
+        self.service = Service(root, overrides, runners=max(1, usable_cores() - 1))
         self.workspace: Workspace | None = None
         self.texts = Texts(lambda path: self._scanner.wants(path))
         self.focus = Focus(root, self.texts)
         self.listeners: list[Callable[[], None]] = []
-        self._overrides = overrides
         self._tasks = Tasks()
         self._scheduler = Scheduler(self.texts, self.focus, self._tasks, self._changed)
         self.latest = self._scheduler.latest
@@ -181,12 +184,7 @@ class LiveFolder:
         before = self.texts.saved
         self._unread |= paths
         try:
-            if self.workspace is None:
-                # One core stays free for the editor.
-                runners = max(1, usable_cores() - 1)
-                self.workspace = Workspace(
-                    self.root, self._overrides, keep_results=True, runners=runners
-                )
+            self.workspace = self.service.workspace
             saved = await self.workspace.refresh(self._unread)
         except Exception as error:
             self._preparing.forget()
@@ -226,7 +224,7 @@ class LiveFolder:
         try:
             checker = await workspace.checker(self._report)
             self.texts.set_saved(workspace.saved)
-            chosen = workspace.filter(self.texts.saved)
+            chosen = Filter(workspace.settings.check, self.texts.saved)
         except Exception as error:
             self._fail(explained(error))
         else:

@@ -1,23 +1,25 @@
-"""A live folder's pending proposals, whoever made them, and the running of actions on it."""
+"""The service over an editor's unsaved text, and the pending proposals, whoever made them."""
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
-from burnish._core.progress import Progress, no_progress
+from burnish._core.errors import NotAcceptedError
+from burnish._core.progress import Progress
 from burnish._core.proposals import Outcome, Proposal
-from burnish._llm.model import Hooks
+from burnish._service.accepting import prepare
 from burnish._service.live.background import BackgroundFixes
 from burnish._service.live.folder import LiveFolder
 from burnish._service.live.tasks import Tasks
-from burnish._service.live.watcher import Watcher
+from burnish._service.live.watcher import EVERYTHING, Watcher
+from burnish._service.requests import AcceptRequest, ActionRequest, Listener
 from burnish._service.store import ProposalStore
-from burnish._service.workspace import Action, ModelUse
 
 _log = logging.getLogger(__name__)
 
 
-class Proposals:
+class LiveService:
     def __init__(
         self, folder: LiveFolder, changed: Callable[[], None], log: Callable[[str, str], None]
     ) -> None:
@@ -41,30 +43,55 @@ class Proposals:
         if self._watcher:
             await self._watcher.close()
 
-    async def act(
-        self,
-        action: Action,
-        use: ModelUse | None = None,
-        progress: Progress = no_progress,
-        on_early: Callable[[Proposal], None] = lambda proposal: None,
-    ) -> Outcome:
+    async def act(self, request: ActionRequest, listener: Listener) -> Outcome:
         """Runs an action on what the user sees, unsaved text included."""
-        use = use or ModelUse()
 
         def log(what: str, text: str) -> None:
             self._log(what, text)
-            if use.hooks.log:
-                use.hooks.log(what, text)
+            if listener.log:
+                listener.log(what, text)
 
         async def show(proposal: Proposal) -> None:
             await self.reload()
-            on_early(proposal)
+            if listener.on_early:
+                await listener.on_early(proposal)
 
-        logged = ModelUse(use.allowed, use.max_calls, Hooks(log, use.hooks.confirm))
-        workspace = await self._folder.ready()
-        outcome = await workspace.act(action, self._folder.texts.live, logged, progress, show)
+        await self._folder.ready()
+        logged = replace(listener, log=log, on_early=show)
+        outcome = await self._folder.service.act(request, logged, self._folder.texts.live)
         await self.reload()
         return outcome
+
+    async def accept(
+        self,
+        request: AcceptRequest,
+        progress: Progress,
+        apply_in_editor: Callable[[Proposal], Awaitable[bool]],
+    ) -> Proposal:
+        """Gives the proposal as it was applied. What the editor cannot take goes to the disk."""
+        folder = self._folder
+        # What the watcher has not reported yet must not be overwritten.
+        folder.saved(EVERYTHING)
+        workspace = await folder.ready()
+        seen = folder.texts.live
+        proposal = await prepare(workspace, request, seen, progress)
+        if folder.texts.live.changed_from(seen):
+            raise NotAcceptedError("A file was edited while this was verified.", "Accept it again.")
+        paths = [edit.path for edit in proposal.edits]
+        if await apply_in_editor(proposal):
+            workspace.store.remove(proposal.id)
+        elif dirty := sorted(folder.texts.unsaved.keys() & paths):
+            raise NotAcceptedError(f"{dirty[0]} has unsaved changes.", "Save it, and accept again.")
+        else:
+            await asyncio.to_thread(workspace.journal.write, proposal)
+            folder.saved(*paths)
+        await self.reload()
+        return proposal
+
+    async def reject(self, proposal_id: str) -> list[str]:
+        rejected = self._folder.service.reject(proposal_id)
+        await self.reload()
+        return rejected
 
     async def reload(self) -> None:
         if workspace := self._folder.workspace:
@@ -90,6 +117,6 @@ class Proposals:
     def _store_changed(self, paths: set[str]) -> None:
         self._tasks.start(self.reload())
 
-    async def _prepare(self, action: Action, use: ModelUse) -> None:
-        for proposal in (await self.act(action, use)).proposals:
+    async def _prepare(self, request: ActionRequest, listener: Listener) -> None:
+        for proposal in (await self.act(request, listener)).proposals:
             self.on_prepared(proposal)

@@ -1,0 +1,103 @@
+"""What a front end can ask of the service, and how it hears from work that is under way.
+
+A path is relative to the project, as a snapshot names it. Lines count from 1.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from burnish._actions.generate.options import Ask
+from burnish._actions.generate.options import Question as Question
+from burnish._actions.generate.options import Strategy as Strategy
+from burnish._core.findings import Check
+from burnish._core.progress import Progress, no_progress
+from burnish._core.proposals import Proposal
+from burnish._core.values import Value
+from burnish._llm.model import Hooks
+
+
+@dataclass(frozen=True)
+class Listener(Hooks):
+    progress: Progress = no_progress
+    # Told how many calls a refinement may make, before the first.
+    on_budget: Callable[[str], None] | None = None
+    # With it, a proposal is stored and announced as soon as only the whole suite is missing.
+    on_early: Callable[[Proposal], Awaitable[None]] | None = None
+    # With it, the user and not the model says which of two behaviours is meant.
+    ask: Ask | None = None
+
+
+class CheckRequest(Value):
+    only: frozenset[Check] = frozenset(Check)
+    # Files and folders. None at all means everything.
+    paths: tuple[str, ...] = ()
+    since: str | None = None
+    shard: tuple[int, int] | None = None
+
+
+class ActionRequest(Value):
+    """For work that ends in proposals."""
+
+    path: str
+    line: PositiveInt | None = None
+    no_model: bool = False
+    # In place of `loops.max_calls`.
+    max_calls: NonNegativeInt | None = None
+
+
+class FixRequest(ActionRequest):
+    check: Check | None = None
+
+
+class UpdateTestRequest(ActionRequest):
+    pass
+
+
+class RefineRequest(ActionRequest):
+    end_line: PositiveInt | None = None
+
+
+class CoverRequest(ActionRequest):
+    end_line: PositiveInt | None = None
+    mutant: str | None = None
+
+
+class DismissRequest(ActionRequest):
+    line: PositiveInt
+    reason: str
+    mutant: str | None = None
+    no_model: bool = True
+
+
+class ImplementRequest(ActionRequest):
+    line: PositiveInt
+    strategy: Strategy | None = None
+
+
+class GenerateRequest(ActionRequest):
+    # A file or folder in whose package the class goes.
+    path: str = ""
+    description: str = ""
+    # Trusted test files, by their paths.
+    tests: Mapping[str, bytes] = {}
+    strategy: Strategy | None = None
+
+
+class NewProjectRequest(GenerateRequest):
+    out: Path
+
+
+class AcceptRequest(Value):
+    # The start of an id will do.
+    id: str
+    # Only these of its new tests.
+    tests: list[str] | None = Field(default=None, min_length=1)
+
+
+class TryModelRequest(Value):
+    url: str
+    name: str
+    key: str = Field(default="", repr=False)

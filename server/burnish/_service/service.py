@@ -1,0 +1,151 @@
+"""Everything that a user can do with a project. A front end parses, calls this, and shows.
+
+Heavy modules are imported where they are first needed, which keeps the command line's start short.
+"""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from burnish._core.errors import BurnishError
+from burnish._core.progress import Progress, no_progress
+from burnish._core.proposals import Outcome, Proposal
+from burnish._core.snapshot import Snapshot
+from burnish._service import accepting, models, shards
+from burnish._service.checking import run_checks
+from burnish._service.early_proposals import EarlyProposals
+from burnish._service.report import Report
+from burnish._service.requests import (
+    AcceptRequest,
+    ActionRequest,
+    CheckRequest,
+    Listener,
+    NewProjectRequest,
+)
+from burnish._service.workspace import Workspace
+
+if TYPE_CHECKING:
+    from burnish._service.health import Part
+
+
+class Applied(NamedTuple):
+    ids: list[str]
+    # Why the rest were not. Those stay pending.
+    refusal: BurnishError | None = None
+
+
+class Service:
+    """Each call reads the disk again, and the JVMs stay warm from one to the next.
+
+    Whatever the user can act on is raised as a `BurnishError`.
+    """
+
+    def __init__(
+        self, root: Path, overrides: Mapping[str, Any] | None = None, runners: int | None = None
+    ) -> None:
+        self.root = root
+        self._overrides = overrides
+        self._runners = runners
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """Opened on first use, since `doctor` has to work where that fails."""
+        return Workspace(self.root, self._overrides, keep_results=True, runners=self._runners)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if "workspace" in vars(self):
+            await self.workspace.close()
+
+    async def check(self, request: CheckRequest, progress: Progress = no_progress) -> Report:
+        await self.workspace.refresh()
+        return await run_checks(self.workspace, request, progress)
+
+    async def merge(self, reports: Sequence[Path]) -> Report:
+        report = shards.merge([shards.read_report(file) for file in reports])
+        await self.workspace.refresh()
+        return report
+
+    async def act(
+        self, request: ActionRequest, listener: Listener, unsaved: Snapshot | None = None
+    ) -> Outcome:
+        """Runs an action on the disk's files or on an editor's, and stores its proposals."""
+        from burnish._service.actions import action_for
+
+        workspace = self.workspace
+        files = unsaved or await workspace.refresh()
+        action = action_for(request, files, workspace.settings, listener)
+        model, reason = await models.model_for(request, workspace.settings, listener)
+        async with workspace.context(unsaved, listener.progress) as context:
+            # Only now has the build said which encoding the saved files have.
+            start = unsaved or workspace.saved
+            early = EarlyProposals(workspace.store, start, listener.on_early)
+            context = replace(context, model=model, no_model_reason=reason, preview=early.show)
+            outcome = await action(context, start)
+        return await early.finish(outcome)
+
+    async def new_project(self, request: NewProjectRequest, listener: Listener) -> Outcome:
+        """Of this project it takes only the settings. Verified code is written to `request.out`."""
+        from burnish._actions.generate import new_project
+        from burnish._actions.generate.options import Options, checked_description
+
+        out, tests, settings = request.out, request.tests, self.workspace.settings
+        text = checked_description(request.description)
+        new_project.require_room(out)
+        new_project.require_plain_junit(tests)
+        model, reason = await models.model_for(request, settings, listener)
+        if model is None:
+            return Outcome(reason=reason)
+        options = Options(settings.generate, request.strategy, listener.ask)
+        return await new_project.generate_project(
+            out, text, tests, options, model=model, settings=settings, progress=listener.progress
+        )
+
+    def proposals(self, proposal_id: str | None = None) -> list[Proposal]:
+        """Those that are pending, oldest first, or the one whose id starts so."""
+        self.workspace.journal.recover()
+        store = self.workspace.store
+        return store.pending() if proposal_id is None else [store.get(proposal_id)]
+
+    async def accept(self, request: AcceptRequest, progress: Progress = no_progress) -> Proposal:
+        """Writes a proposal to the disk, and gives it as it was written."""
+        await self.workspace.refresh()
+        proposal = await accepting.prepare(self.workspace, request, None, progress)
+        await asyncio.to_thread(self.workspace.journal.write, proposal)
+        return proposal
+
+    async def accept_verified(self, outcome: Outcome, progress: Progress = no_progress) -> Applied:
+        ids: list[str] = []
+        try:
+            for proposal in outcome.proposals:
+                if proposal.verified:
+                    ids.append((await self.accept(AcceptRequest(id=proposal.id), progress)).id)
+        except BurnishError as error:
+            return Applied(ids, error)
+        return Applied(ids)
+
+    def reject(self, proposal_id: str) -> list[str]:
+        """Gives the ids that went: its own, and those of the proposals that build on it."""
+        self.workspace.journal.recover()
+        store = self.workspace.store
+        rejected = [store.resolve(proposal_id)]
+        store.remove(rejected[0])
+        for proposal in store.pending():
+            if set(proposal.depends_on) & set(rejected):
+                store.remove(proposal.id)
+                rejected.append(proposal.id)
+        return rejected
+
+    async def doctor(self, compare: bool, progress: Progress = no_progress) -> list["Part"]:
+        from burnish._service.health import examine
+
+        return [part async for part in examine(self.root, compare, progress)]
+
+    async def model(self) -> models.ModelInfo | None:
+        """The model that an action would use."""
+        return await models.configured_model(self.workspace.settings)
