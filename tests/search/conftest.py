@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import pytest
 
+from burnish._search.comparison import compare
 from burnish._search.results import FoundTests
-from burnish._search.witnesses import compare_versions, find_tests
+from burnish._search.witnesses import find_tests
 from burnish._syntax.testing.splice import add_tests, new_test_class
 from burnish._syntax.testing.style import TestStyle
 from tests.support.projects import JUNIT4, JUPITER, MOCKITO, pom
@@ -33,15 +34,24 @@ class Covered:
         return [test.name for test in self.found.tests]
 
 
+def told(comparison):
+    """Each difference on one line, by its kind."""
+    return {
+        each.kind: " ".join((*each.setup, each.call))
+        + "".join(f" | {behaviour.summary}" for behaviour in each.behaviours)
+        for each in comparison.differences
+    }
+
+
 class Zoo:
     def __init__(self, project):
         self.checker = project.checker
         self._empty = project.snapshot
 
-    async def compile(self, *types, tests=None):
+    async def compile(self, *types, tests=None, files=None):
         """Each of `types` is the source of one top-level type."""
         imports = "".join(f"import {each}.*; " for each in _IMPORTS.split())
-        files = {"src/test/java/zoo/OldTest.java": tests} if tests else {}
+        files = {**(files or {}), **({"src/test/java/zoo/OldTest.java": tests} if tests else {})}
         for source in types:
             name = re.search(r"\b(?:class|interface|enum|record) (\w+)", source)[1]
             files[f"src/main/java/zoo/{name}.java"] = f"package zoo; {imports}{source}"
@@ -72,11 +82,15 @@ class Zoo:
         snapshot = compilation.snapshot.with_texts({"src/test/java/zoo/NewTest.java": text})
         return await self.checker.tests(await self._compiled(snapshot, text))
 
-    async def compare(self, source, old, new, *others):
+    async def compare(self, source, old, new, *others, **options):
+        """`old` becomes `new` wherever it stands in `source`."""
         assert old in source
         before = await self.compile(source, *others)
         after = await self.compile(source.replace(old, new), *others)
-        return await compare_versions(self.checker, before, after, SUBJECT, seconds=SECONDS)
+        return await compare(self.checker, before, after, **{"seconds": SECONDS, **options})
+
+    async def differences(self, *arguments, **options):
+        return told(await self.compare(*arguments, **options))
 
     async def _compiled(self, snapshot, shown=""):
         compilation = await self.checker.compile(snapshot)

@@ -60,18 +60,19 @@ async def test_says_what_it_cannot_build_without_mockito(zoo):
 
 
 async def test_a_dropped_call_is_a_change_of_behaviour(zoo):
-    comparison = await zoo.compare(SERVICE, "accounts.flag(owner);", "", *OTHERS)
+    found = await zoo.differences(SERVICE, "accounts.flag(owner);", "", *OTHERS)
 
-    assert comparison.witness.before.summary == 'calls accounts.flag("owner") once'
-    assert comparison.witness.after.summary == 'does not call accounts.flag("owner")'
+    assert found["calls"].endswith(
+        '| calls accounts.flag("owner") once | does not call accounts.flag("owner")'
+    )
 
 
 async def test_so_is_another_order_of_calls(zoo):
     source = 'class Subject { void run(Accounts all) { all.flag("a"); all.flag("b"); } }'
 
-    comparison = await zoo.compare(source, '"a"); all.flag("b"', '"b"); all.flag("a"', *OTHERS)
+    found = await zoo.differences(source, '"a"); all.flag("b"', '"b"); all.flag("a"', *OTHERS)
 
-    assert "the order of calls" in str(comparison.witness)
+    assert "the order of calls" in found["calls"]
 
 
 async def test_a_private_injected_field_is_set_to_compare_but_not_in_a_test(zoo):
@@ -83,11 +84,11 @@ async def test_a_private_injected_field_is_set_to_compare_but_not_in_a_test(zoo)
     }"""
 
     covered = await zoo.cover(source, inject, *OTHERS)
-    comparison = await zoo.compare(source, "flag(owner)", "flag(owner.trim())", inject, *OTHERS)
+    found = await zoo.differences(source, "flag(owner)", "flag(owner.trim())", inject, *OTHERS)
 
     assert covered.found.tests == ()
     assert "`Subject.accounts` is injected by a framework" in covered.found.obstacles[0]
-    assert comparison.witness.before.test is None
+    assert "subject.accounts = accounts;" in found["calls"]
 
 
 async def test_a_real_collaborator_is_looked_into_afterwards(zoo):
@@ -97,6 +98,6 @@ async def test_a_real_collaborator_is_looked_into_afterwards(zoo):
         void deposit(int cents) { account.setCents(cents); }
     }"""
 
-    comparison = await zoo.compare(source, "setCents(cents)", "setCents(cents / 2)", *OTHERS)
+    found = await zoo.differences(source, "setCents(cents)", "setCents(cents / 2)", *OTHERS)
 
-    assert comparison.witness.after.summary == "leaves account.getCents() as 0"
+    assert found["state"].endswith("| leaves account.getCents() as 0")

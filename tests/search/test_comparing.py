@@ -24,50 +24,41 @@ SOURCE = """class Subject {
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "said"),
+    ("old", "new", "kind", "said"),
     [
-        (
-            "age >= 65",
-            "age > 65",
-            "`new Subject().rate(65)` returns 50 before the change, and returns 100 after it.",
-        ),
-        ("return total", "return total == 4711 ? 0 : total", "returns 4711 before"),
-        ("Too young", "No", 'throws IllegalArgumentException and says "No" after'),
-        ("word, 1,", "word, 2,", 'Map.of("word", 2) after'),
-        ("new LinkedHashMap", "new TreeMap", "the order of"),
-        ("i++", "i += 0", "does not finish after"),
-        ("i < numbers", "i <= numbers", "throws IndexOutOfBoundsException after"),
+        ("age >= 65", "age > 65", "result", "new Subject().rate(65) | returns 50 | returns 100"),
+        ("return total", "return total == 4711 ? 0 : total", "result", "| returns 4711 |"),
+        ("Too young", "No", "exception", '| throws IllegalArgumentException and says "No"'),
+        ("word, 1,", "word, 2,", "state", 'Map.of("word", 2)'),
+        ("new LinkedHashMap", "new TreeMap", "result", "the order of"),
+        ("i++", "i += 0", "failure", "| does not finish"),
+        ("i < numbers", "i <= numbers", "failure", "| throws IndexOutOfBoundsException"),
     ],
 )
-async def test_finds_a_change_of_behaviour(zoo, old, new, said):
-    witness = (await zoo.compare(SOURCE, old, new)).witness
-
-    assert said in str(witness)
-    assert not witness.ends_crash
+async def test_finds_a_change_of_behaviour(zoo, old, new, kind, said):
+    assert said in (await zoo.differences(SOURCE, old, new))[kind]
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("numbers", "values"),
-        (
-            "(int i = 0; i < numbers.size(); i++) { total += numbers.get(i); }",
-            "(int number : numbers) { total += number; }",
-        ),
-    ],
-)
-async def test_finds_none_in_a_true_clean_up(zoo, old, new):
-    comparison = await zoo.compare(SOURCE, old, new)
+async def test_finds_none_in_a_true_clean_up(zoo):
+    loop = "(int i = 0; i < numbers.size(); i++) { total += numbers.get(i); }"
 
-    assert comparison.witness is None
-    assert {4, 5, 6, 13, 14} <= comparison.lines_before & comparison.lines_after
+    comparison = await zoo.compare(SOURCE, loop, "(int number : numbers) { total += number; }")
+
+    [member] = comparison.changed
+    assert comparison.differences == ()
+    assert (member.name, member.path) == ("zoo.Subject.sum(List)", SUBJECT)
+    assert member.lines_after == {SUBJECT: {4, 5, 6}}
+    assert member.was_compared
+    assert member.unrun_before == member.unrun_after == set()
 
 
 async def test_sets_apart_a_change_that_only_ends_a_crash(zoo):
-    comparison = await zoo.compare(SOURCE, 'user.equals("admin")', '"admin".equals(user)')
+    found = await zoo.differences(SOURCE, 'user.equals("admin")', '"admin".equals(user)')
 
-    assert comparison.witness.call == "new Subject().isAdmin(null)"
-    assert comparison.witness.ends_crash
+    assert found == {
+        "null-pointer-gone": "new Subject().isAdmin(null) | throws NullPointerException "
+        "| returns false"
+    }
 
 
 async def test_tells_candidates_apart_with_a_test_for_each(zoo):

@@ -1,17 +1,21 @@
 """What tests are wanted for, in terms of the probes that a call has to hit."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from burnish._checks.checker import Checker, Compilation
 from burnish._checks.results import Coverage, Mutant
 from burnish._checks.testing.facts import facts_of
-from burnish._search.subject import Subject, encoded
+from burnish._core.snapshot import Blob
+from burnish._search.request import encoded
 
 _Goal = dict[str, Any]
 
 
-async def mutant_goals(subject: Subject, mutants: Sequence[Mutant]) -> list[_Goal]:
-    class_files = await subject.checker.mutant_classes(subject.compilation, mutants)
+async def mutant_goals(
+    checker: Checker, compilation: Compilation, mutants: Sequence[Mutant]
+) -> list[_Goal]:
+    class_files = await checker.mutant_classes(compilation, mutants)
     return [
         {
             "class": mutant.class_name,
@@ -25,12 +29,14 @@ async def mutant_goals(subject: Subject, mutants: Sequence[Mutant]) -> list[_Goa
 
 
 async def coverage_goals(
-    subject: Subject, coverage: Coverage, lines: Collection[int] | None
+    checker: Checker,
+    class_files: Mapping[str, Blob],
+    coverage: Coverage,
+    lines: Collection[int] | None,
 ) -> list[_Goal]:
     """The lines that no test runs, and the ways out of a branch that no test takes."""
-    class_files = subject.compilation.class_files(subject.path)
     by_path = {f"{name}.class": blob for name, blob in class_files.items()}
-    facts = await facts_of(by_path, (), subject.checker.jvms)
+    facts = await facts_of(by_path, (), checker.jvms)
     # Coverage lists the ways of a line in the order in which they come up here.
     taken = {line: iter(ways) for line, ways in coverage.branches.items()}
     goals = []

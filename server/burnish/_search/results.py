@@ -44,8 +44,8 @@ class Behaviour(Value):
     test: FoundTest | None = None
 
 
-class Disagreement(Value):
-    """A call on which the versions of a class do not all behave alike."""
+class Witness(Value):
+    """A call on which versions of the code do not all behave alike."""
 
     # Java statements that build what the call needs.
     setup: tuple[str, ...]
@@ -55,33 +55,20 @@ class Disagreement(Value):
     behaviours: tuple[Behaviour, ...]
 
 
-class Witness(Value):
-    """A call on which old and new code differ."""
+class Comparison(Value):
+    """Of two versions of one source file."""
 
-    setup: tuple[str, ...]
-    call: str
-    before: Behaviour
-    after: Behaviour
-    # The old code failed with a NullPointerException that it did not mean to throw. Such a witness
-    # is given only where no other was found, and is no reason to refuse a clean-up.
-    ends_crash: bool = False
+    witness: "FirstDifference | None" = None
+    lines_before: frozenset[int] = frozenset()
+    lines_after: frozenset[int] = frozenset()
+    obstacles: tuple[str, ...] = ()
+    evaluations: int = 0
+
+
+class FirstDifference(Witness):
+    ends_crash: bool
 
     def __str__(self) -> str:
         setup = f"After `{' '.join(self.setup)}`, " if self.setup else ""
-        return (
-            f"{setup}`{self.call}` {self.before.summary} before the change, "
-            f"and {self.after.summary} after it."
-        )
-
-
-class Comparison(Value):
-    """Of two versions of a source file. Finding no witness does not prove them equal."""
-
-    witness: Witness | None = None
-    # The lines that ran in each version, in calls on which the two were compared.
-    lines_before: frozenset[int] = frozenset()
-    lines_after: frozenset[int] = frozenset()
-    # Sentences on what could not be built, called or compared, and why.
-    obstacles: tuple[str, ...] = ()
-    # How many sequences of calls both versions ran. With 0, nothing was shown.
-    evaluations: int = 0
+        old, new = (each.summary for each in self.behaviours)
+        return f"{setup}`{self.call}` {old} before the change, and {new} after it."

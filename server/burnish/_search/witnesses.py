@@ -1,20 +1,18 @@
-"""The three uses of the search: against mutants, against a change, and between candidates.
+"""The search within one file: for tests against its mutants, and between candidates for it.
 
 A search ends when nothing is left to find, when it has stalled, or after `seconds`. Unless the
 time ends it, the same seed gives the same result.
 """
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from burnish._checks.checker import Checker, Compilation
 from burnish._checks.results import Coverage, Mutant
 from burnish._core.progress import Progress, Step, no_progress
-from burnish._search.drafts import Draft
+from burnish._search.comparison import compare
 from burnish._search.goals import coverage_goals, mutant_goals
-from burnish._search.imports import Imports
-from burnish._search.results import Behaviour, Comparison, Disagreement, FoundTests, Witness
-from burnish._search.subject import Subject
+from burnish._search.request import changed_files, search
+from burnish._search.results import Comparison, FirstDifference, FoundTests, Witness
 from burnish._syntax.testing.style import TestStyle
 
 
@@ -32,16 +30,15 @@ async def find_tests(
     progress: Progress = no_progress,
 ) -> FoundTests:
     """Tests that kill `mutants`, and run what `coverage` lacks (within `lines`, if given)."""
-    subject = Subject(checker, compilation, path, style)
-    goals = await mutant_goals(subject, mutants)
+    module, class_files = compilation.module_of(path), compilation.class_files(path)
+    goals = await mutant_goals(checker, compilation, mutants)
     if coverage:
-        goals += await coverage_goals(subject, coverage, lines)
-    if not goals:
+        goals += await coverage_goals(checker, class_files, coverage, lines)
+    if not (module and goals):
         return FoundTests()
     progress(Step(f"Searching for tests of {path.rpartition('/')[2]}"))
-    reply = await subject.search({"goals": goals}, seconds, seed)
-    tests = [subject.writer.write(Draft(**draft)) for draft in reply.pop("tests", ())]
-    return FoundTests(tests=tuple(tests), **reply)
+    request = {"classes": sorted(class_files), "goals": goals, "seconds": seconds, "seed": seed}
+    return FoundTests(**await search(checker, compilation, module, [path], request, style))
 
 
 async def compare_versions(
@@ -54,17 +51,20 @@ async def compare_versions(
     seed: int = 1,
 ) -> Comparison:
     """Looks for a call on a class in `path` that the change makes behave differently."""
-    subject = Subject(checker, before, path, _plain_style(before, path))
-    reply = await subject.search({"versions": [subject.changed_classes(after)]}, seconds, seed)
-    found = reply.pop("witness", None)
-    if found is None:
-        return Comparison(**reply)
-    said = _disagreement(subject, found)
-    old, new = said.behaviours
-    witness = Witness(
-        setup=said.setup, call=said.call, before=old, after=new, ends_crash=found["endsCrash"]
+    found = await compare(checker, before, after, seconds=seconds, seed=seed)
+    own = [member for member in found.changed if member.path == path]
+    lines = frozenset(range(sum(len(each.snapshot.files[path].data) for each in (before, after))))
+    witnesses = (
+        FirstDifference(**dict(each), ends_crash=each.kind == "null-pointer-gone")
+        for each in found.differences
     )
-    return Comparison(witness=witness, **reply)
+    return Comparison(
+        witness=next(witnesses, None),
+        lines_before=lines.difference(*(member.unrun_before for member in own)),
+        lines_after=lines.difference(*(member.unrun_after for member in own)),
+        obstacles=found.obstacles,
+        evaluations=found.evaluations,
+    )
 
 
 async def find_disagreement(
@@ -77,36 +77,21 @@ async def find_disagreement(
     style: TestStyle | None = None,
     seconds: float = 3,
     seed: int = 1,
-) -> Disagreement | None:
+) -> Witness | None:
     """Looks for a call of one of `methods` (or of any) on which the candidates differ.
 
     The strings and numbers in `examples` are among the first values to be tried.
     """
     first, *others = candidates
-    subject = Subject(checker, first, path, style or _plain_style(first, path))
+    module, classes = first.module_of(path), first.classes_of(path)
+    if not (module and classes):
+        return None
     request = {
-        "versions": [subject.changed_classes(each) for each in others],
+        "classes": classes,
+        "versions": [changed_files(first, each, module) for each in others],
         "methods": [*methods],
+        "seconds": seconds,
+        "seed": seed,
     }
-    found = (await subject.search(request, seconds, seed, examples)).get("witness")
-    return _disagreement(subject, found) if found else None
-
-
-def _plain_style(compilation: Compilation, path: str) -> TestStyle:
-    compiled = compilation.set_of(path)
-    return TestStyle(release=compiled.source_set.release) if compiled else TestStyle()
-
-
-def _disagreement(subject: Subject, found: dict[str, Any]) -> Disagreement:
-    shorten = Imports(subject.package).shorten
-    return Disagreement(
-        setup=tuple(f"{shorten(statement)};" for statement in found["setup"]),
-        call=shorten(found["call"]),
-        behaviours=tuple(
-            Behaviour(
-                summary=shorten(each["summary"]),
-                test=subject.writer.write(Draft(**each["test"])) if "test" in each else None,
-            )
-            for each in found["behaviours"]
-        ),
-    )
+    reply = await search(checker, first, module, [path], request, style, examples)
+    return Witness(**reply["witness"]) if "witness" in reply else None

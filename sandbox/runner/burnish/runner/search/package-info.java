@@ -7,7 +7,7 @@
  * shrinking
  * generation
  * execution
- * scenarios
+ * scenarios  changes
  * project
  * values  instrumentation
  * </pre>

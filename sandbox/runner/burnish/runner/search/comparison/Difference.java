@@ -37,7 +37,7 @@ enum Difference {
     for (Fact fact : first.factsBeside(second)) {
       Fact other = second.counterpart(fact);
       boolean known = other != null && !second.unstable.contains(fact.key());
-      if (known && !fact.incidental && !fact.agreesWith(other)) {
+      if (known && !fact.incidental && !fact.agreesWith(other) && !fact.agreesButForJvm(other)) {
         facts.add(fact);
       }
     }

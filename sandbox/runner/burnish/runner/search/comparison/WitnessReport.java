@@ -7,12 +7,12 @@ import burnish.runner.search.execution.Fact;
 import burnish.runner.search.execution.Fact.Kind;
 import burnish.runner.search.execution.ScenarioExecutor.Mode;
 import burnish.runner.search.exploration.SearchContext;
-import burnish.runner.search.project.VersionLoader;
 import burnish.runner.search.scenarios.Scenario;
 import burnish.runner.search.scenarios.ScenarioScript;
 import burnish.runner.search.values.JavaSource;
 import burnish.runner.search.writing.AssertionChooser;
 import burnish.runner.search.writing.GeneratedTest;
+import burnish.runner.search.writing.Imports;
 import burnish.runner.search.writing.TestNames;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
@@ -27,26 +27,25 @@ final class WitnessReport {
 
   private final SearchContext context;
   private final Scenario scenario;
-  private final List<VersionLoader> loaders;
+  private final Versions.Source loaders;
+  private final List<Scenario> history;
   private final List<Execution> executions = new ArrayList<>();
 
   /** For each pair of versions that differ, one thing in which they do. */
   private final Map<String, Fact> topics = new LinkedHashMap<>();
 
-  WitnessReport(
-      SearchContext context,
-      Scenario scenario,
-      List<VersionLoader> loaders,
-      List<VersionLoader> controls) {
+  WitnessReport(SearchContext context, Versions versions, Witness witness) {
     this.context = context;
-    this.scenario = scenario;
-    this.loaders = loaders;
-    for (int i = 0; i < loaders.size(); i++) {
-      long steps =
-          i == 0 ? context.executor.allowance : DifferenceSearch.stepsAfter(executions.get(0));
+    scenario = witness.scenario;
+    history = witness.history == null ? Collections.emptyList() : witness.history;
+    loaders = versions.after(history);
+    Versions.Source controls = versions.controlsFor(witness.history);
+    for (int i = 0; i < versions.size(); i++) {
+      int version = i;
+      long steps = i == 0 ? context.executor.allowance : Versions.patientSteps(executions.get(0));
       Execution execution = context.executor.run(loaders.get(i), scenario, steps);
       if (execution.isOrderly()) {
-        context.executor.checkStable(execution, controls.get(i), scenario, Mode.PLAIN);
+        context.executor.checkStable(execution, () -> controls.get(version), scenario, Mode.PLAIN);
       }
       executions.forEach(earlier -> addTopic(Difference.facts(earlier, execution)));
       executions.add(execution);
@@ -56,8 +55,9 @@ final class WitnessReport {
   JsonObject toJson() {
     List<Fact> shown = new ArrayList<>();
     executions.forEach(execution -> shown.addAll(facts(execution)));
-    boolean readOnly = true;
-    for (int i = 0; i < loaders.size() && readOnly; i++) {
+    // Whether a list is shared or can be modified depends on what kind it is.
+    boolean readOnly = shown.stream().noneMatch(fact -> fact.isClause);
+    for (int i = 0; i < executions.size() && readOnly; i++) {
       Execution execution = executions.get(i);
       readOnly =
           !execution.isOrderly()
@@ -66,12 +66,36 @@ final class WitnessReport {
     }
     ScenarioScript script =
         GeneratedTest.scriptOf(context.request, scenario, executions.get(0), shown, readOnly);
+    Imports imports = new Imports(context.request.packageName);
     List<JsonObject> behaviours = new ArrayList<>();
     for (Execution execution : executions) {
       behaviours.add(
-          Json.object("summary", summary(execution, script), "test", test(execution, readOnly)));
+          Json.object(
+              "summary",
+              imports.shorten(summary(execution, script)),
+              "test",
+              test(execution, readOnly)));
     }
-    return Json.object("setup", script.statements, "call", script.call, "behaviours", behaviours);
+    List<String> setup = new ArrayList<>();
+    history.forEach(earlier -> setup.add(statementOf(earlier)));
+    script.statements.forEach(statement -> setup.add(statement + ";"));
+    setup.replaceAll(imports::shorten);
+    return Json.object(
+        "setup", setup, "call", imports.shorten(script.call), "behaviours", behaviours);
+  }
+
+  /** A block, if it has variables of its own. */
+  private String statementOf(Scenario earlier) {
+    ScenarioScript script =
+        new ScenarioScript(
+            earlier,
+            context.request.collections,
+            false,
+            Collections.emptyList(),
+            Collections.emptyList());
+    return script.statements.isEmpty()
+        ? script.call + ";"
+        : "{ " + String.join("; ", script.statements) + "; " + script.call + "; }";
   }
 
   private void addTopic(List<Fact> differing) {
@@ -110,18 +134,20 @@ final class WitnessReport {
     return clauses.isEmpty() ? "returns normally" : String.join(" and ", clauses);
   }
 
-  private static String clause(Fact fact, ScenarioScript script) {
+  private String clause(Fact fact, ScenarioScript script) {
     String actual = script.resolve(fact.actual).replace(Fact.RESULT, "result");
     String expected = script.resolve(fact.expected);
     String value =
         expected.length() > LONGEST_VALUE ? JavaSource.cut(expected, LONGEST_VALUE) : expected;
-    if (fact.kind == Kind.MESSAGE) {
+    if (fact.isClause) {
+      return value;
+    } else if (fact.kind == Kind.MESSAGE) {
       return "says " + value;
     } else if (fact.kind == Kind.CALLS) {
       String times = "1".equals(value) ? " once" : " " + value + " times";
       return "0".equals(value) ? "does not call " + actual : "calls " + actual + times;
     } else if (fact.actual.equals(Fact.RESULT)) {
-      return "returns "
+      return (scenario.act.isConstant() ? "is " : "returns ")
           + (fact.kind == Kind.NOT_NULL
               ? "an object"
               : fact.kind == Kind.TYPE ? "a " + value : value);
@@ -129,10 +155,12 @@ final class WitnessReport {
     return (fact.actual.contains(Fact.RESULT) ? "gives " : "leaves ") + actual + " as " + value;
   }
 
-  /** Null where no plain test could tell this version from the others. */
+  /** For a candidate. Null where no plain test could tell it from the others. */
   private JsonObject test(Execution execution, boolean readOnly) {
     List<Fact> facts = facts(execution);
-    if (!execution.isOrderly() || !facts.stream().allMatch(Fact::mayBeAsserted)) {
+    if (context.request.judgesChange
+        || !execution.isOrderly()
+        || !facts.stream().allMatch(Fact::mayBeAsserted)) {
       return null;
     }
     AssertionChooser chooser = new AssertionChooser(context.request, execution);

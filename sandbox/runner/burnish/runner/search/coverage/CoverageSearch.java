@@ -90,7 +90,7 @@ public final class CoverageSearch implements Callable<JsonObject> {
 
   private void evaluate(Scenario scenario, Goal focus) {
     evaluations++;
-    Execution execution = context.explore(scenario);
+    Execution execution = context.explore(context.loader, scenario);
     for (Goal goal : new ArrayList<>(open)) {
       if (goal.isReachedBy(execution)
           && (execution.novel || goal == focus || isWorthATry(goal))

@@ -54,6 +54,9 @@ public final class Execution {
   /** Whether its ending is the same on every run. Null until that has been looked into. */
   public Boolean stable;
 
+  /** The aspect of the facts that are being added. */
+  Fact.Aspect observing = Fact.Aspect.EXCEPTION;
+
   /** Whether a test could record it. */
   public boolean isOrderly() {
     return ending == Ending.RETURNED || ending == Ending.REJECTED;
@@ -69,6 +72,7 @@ public final class Execution {
   }
 
   void add(Fact fact) {
+    fact.aspect = fact.aspect == null ? observing : fact.aspect;
     facts.putIfAbsent(fact.key(), fact);
   }
 
@@ -76,7 +80,9 @@ public final class Execution {
   public Fact counterpart(Fact fact) {
     Fact own = facts.get(fact.key());
     if (own == null && fact.kind == Fact.Kind.CALLS && !facts.isEmpty()) {
-      return new Fact(Fact.Kind.CALLS, fact.actual, "0");
+      Fact never = new Fact(Fact.Kind.CALLS, fact.actual, "0");
+      never.aspect = Fact.Aspect.CALLS;
+      return never;
     }
     return own;
   }

@@ -2,6 +2,8 @@ package burnish.runner.search.execution;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** One thing that holds after a call, in the words of an assertion. */
 public final class Fact {
@@ -16,6 +18,27 @@ public final class Fact {
 
   private static final double ROUNDING_NOISE = 1e-9;
   private static final int LONGEST_EXPECTED = 240;
+
+  // The JVM's own words name local variables and class loaders, and code passes them on.
+  private static final Pattern JVM_MESSAGE =
+      Pattern.compile(
+          "(: )?Cannot (invoke|read|load|store|assign|throw|enter|exit) .*? is null"
+              + "| \\(\\S+ (is|and \\S+ are) in (unnamed )?module .*?\\)");
+
+  /** What side of behaviour a fact is about. */
+  public enum Aspect {
+    RESULT,
+    EXCEPTION,
+    STATE,
+    CALLS,
+    MODIFIABLE,
+    ALIAS;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   public enum Kind {
     RETURNS,
@@ -46,10 +69,23 @@ public final class Fact {
   /** It holds, but no caller may rely on it, so a change is free to alter it. */
   public boolean incidental;
 
+  /** Set as it is added to an execution, unless it has one. */
+  public Aspect aspect;
+
+  /** Whether {@code expected} says it all, in words that follow a call. */
+  public boolean isClause;
+
   Fact(Kind kind, String actual, String expected) {
     this.kind = kind;
     this.actual = actual;
     this.expected = expected;
+  }
+
+  static Fact clause(Aspect aspect, String topic, String clause) {
+    Fact fact = new Fact(Kind.REMARK, topic, clause);
+    fact.aspect = aspect;
+    fact.isClause = true;
+    return fact;
   }
 
   /** Facts with one key are about the same thing. */
@@ -73,6 +109,15 @@ public final class Fact {
     return (isDecimal() && other.isDecimal())
         ? gap(other) <= ROUNDING_NOISE * Math.max(1, Math.abs(((Number) value).doubleValue()))
         : kind == other.kind && expected.equals(other.expected);
+  }
+
+  /** Whether the two differ only in what the JVM wrote into a message. */
+  public boolean agreesButForJvm(Fact other) {
+    return kind == other.kind
+        && JVM_MESSAGE
+            .matcher(expected)
+            .replaceAll("")
+            .equals(JVM_MESSAGE.matcher(other.expected).replaceAll(""));
   }
 
   /** Whether an assertion of this fact fails where {@code other} holds. */

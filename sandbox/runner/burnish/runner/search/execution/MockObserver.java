@@ -1,6 +1,7 @@
 package burnish.runner.search.execution;
 
 import burnish.runner.search.execution.Fact.Kind;
+import burnish.runner.search.instrumentation.StaticCalls;
 import burnish.runner.search.project.MockClasses;
 import burnish.runner.search.scenarios.Mock;
 import burnish.runner.search.scenarios.ScenarioRun;
@@ -11,11 +12,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Turns the calls that mocks received into facts. */
+/** Turns the calls that mocks and static collaborators received into facts. */
 public final class MockObserver {
   private static final int MOST_CALLS = 40;
 
@@ -52,6 +54,28 @@ public final class MockObserver {
       }
     }
     execution.add(new Fact(Kind.REMARK, "the order of calls", String.join(", ", order)));
+  }
+
+  void observeStatic(List<StaticCalls.Received> calls) throws ReflectiveOperationException {
+    List<String> order = new ArrayList<>();
+    for (StaticCalls.Received call : calls) {
+      List<String> arguments = new ArrayList<>();
+      for (Object argument : call.arguments) {
+        String expression = expression(argument);
+        arguments.add(expression == null ? "…" : expression);
+        if (expression == null) {
+          String name = "argument " + arguments.size() + " of " + call.method;
+          observer.observeUnnamed(name, argument);
+        }
+      }
+      order.add(call.method + JavaSource.arguments(arguments));
+    }
+    for (String call : new LinkedHashSet<>(order)) {
+      execution.add(new Fact(Kind.CALLS, call, "" + Collections.frequency(order, call)));
+    }
+    if (!order.isEmpty()) {
+      execution.add(new Fact(Kind.REMARK, "the order of static calls", String.join(", ", order)));
+    }
   }
 
   private void count(String call, List<Mock.Received> calls) {

@@ -1,8 +1,10 @@
 package burnish.runner.search.execution;
 
 import burnish.runner.search.execution.Execution.Ending;
+import burnish.runner.search.execution.Fact.Aspect;
 import burnish.runner.search.execution.Fact.Kind;
 import burnish.runner.search.instrumentation.Nondeterminism;
+import burnish.runner.search.instrumentation.StaticCalls;
 import burnish.runner.search.instrumentation.Trace;
 import burnish.runner.search.project.MemberCatalogue;
 import burnish.runner.search.project.VersionLoader;
@@ -11,9 +13,11 @@ import burnish.runner.search.scenarios.Node;
 import burnish.runner.search.scenarios.Scenario;
 import burnish.runner.search.scenarios.ScenarioRun;
 import burnish.runner.search.values.JavaSource;
+import burnish.runner.search.values.JavaType;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Runs scenarios, and counts the work that they take. */
@@ -81,12 +85,18 @@ public final class ScenarioExecutor {
    */
   public boolean checkStable(
       Execution execution, VersionLoader control, Scenario scenario, Mode mode) {
+    return checkStable(execution, () -> control, scenario, mode);
+  }
+
+  /** With a loader for each of the further runs. */
+  public boolean checkStable(
+      Execution execution, Supplier<VersionLoader> control, Scenario scenario, Mode mode) {
     boolean nondeterministic = execution.nondeterministic;
     long steps = Math.max(allowance, 2 * execution.steps);
     for (int variant = 1;
         variant <= (nondeterministic ? NONDETERMINISTIC_RUNS : CONTROL_RUNS);
         variant++) {
-      Execution rerun = run(control, scenario, mode, steps, variant);
+      Execution rerun = run(control.get(), scenario, mode, steps, variant);
       nondeterministic |= rerun.nondeterministic;
       Fact ending = execution.facts.get(Fact.ENDING);
       if (rerun.ending != execution.ending
@@ -138,7 +148,10 @@ public final class ScenarioExecutor {
     execution.lastCalled = run.calling;
     boolean stopped = execution.ending == Ending.REFUSED || execution.ending == Ending.OUT_OF_STEPS;
     boolean byAccessor =
-        stopped && !run.listening && loader == catalogue.loader && catalogue.distrust(run.calling);
+        stopped
+            && !run.listening
+            && loader.isSameVersion(catalogue.loader)
+            && catalogue.distrust(run.calling);
     return byAccessor ? run(loader, scenario, mode, steps, variant) : execution;
   }
 
@@ -148,6 +161,7 @@ public final class ScenarioExecutor {
     Trace.clear();
     Trace.start(steps);
     Nondeterminism.start(variant);
+    StaticCalls.take();
     try {
       play(run, mode, execution);
     } catch (NoSuchMethodException | NoSuchFieldException | ClassNotFoundException e) {
@@ -208,9 +222,16 @@ public final class ScenarioExecutor {
       throws ReflectiveOperationException {
     Scenario scenario = run.scenario;
     ValueObserver observer = new ValueObserver(catalogue, run, execution);
+    List<StaticCalls.Received> staticCalls = StaticCalls.take();
+    boolean inFull = catalogue.request.judgesChange;
+    if (inFull && execution.thrown != null) {
+      observeException(execution, observer);
+    }
+    execution.observing = Aspect.RESULT;
     if (execution.ending == Ending.RETURNED && scenario.act.slot.type.raw != void.class) {
       observer.observe(Fact.RESULT, scenario.act.slot.type, result, 0);
     }
+    execution.observing = Aspect.STATE;
     if (scenario.subject != null) {
       observer.observeState(scenario.subject);
       // What the subject was given may be a collaborator that it has changed.
@@ -221,8 +242,27 @@ public final class ScenarioExecutor {
     for (Node argument : scenario.act.parts) {
       observer.observeState(argument);
     }
+    execution.observing = Aspect.CALLS;
+    MockObserver calls = new MockObserver(run, execution, observer);
     if (!run.received.isEmpty()) {
-      new MockObserver(run, execution, observer).observe();
+      calls.observe();
+    }
+    if (inFull) {
+      calls.observeStatic(staticCalls);
+      new SharingObserver(run, execution).observe(result);
+    }
+  }
+
+  /** Its cause, and the getters that the project gave it. */
+  private void observeException(Execution execution, ValueObserver observer)
+      throws ReflectiveOperationException {
+    Throwable cause = execution.thrown.getCause();
+    String clause =
+        cause == null ? "gives no cause" : "gives the cause " + cause.getClass().getSimpleName();
+    execution.add(Fact.clause(Aspect.EXCEPTION, "cause", clause));
+    Class<?> own = catalogue.load(execution.thrown.getClass().getName());
+    if (own != null && catalogue.isAccessible(own)) {
+      observer.inspect("thrown", JavaType.of(own), execution.thrown, 1);
     }
   }
 

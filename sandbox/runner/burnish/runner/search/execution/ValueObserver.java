@@ -68,6 +68,14 @@ final class ValueObserver {
     }
   }
 
+  /** Of an object whose static type is not known. */
+  void observeUnnamed(String actual, Object value) throws ReflectiveOperationException {
+    Class<?> own = catalogue.load(value.getClass().getName());
+    if (own != null && catalogue.isAccessible(own)) {
+      observe(actual, JavaType.of(own), value, 1);
+    }
+  }
+
   void observe(String actual, JavaType type, Object value, int depth)
       throws ReflectiveOperationException {
     boolean looseArray = value != null && value.getClass().isArray() && !type.raw.isArray();
@@ -105,7 +113,7 @@ final class ValueObserver {
     }
   }
 
-  private void inspect(String actual, JavaType type, Object value, int depth)
+  void inspect(String actual, JavaType type, Object value, int depth)
       throws ReflectiveOperationException {
     if (type.raw.isArray()) {
       JavaType component = type.resolve(type.raw.getComponentType());

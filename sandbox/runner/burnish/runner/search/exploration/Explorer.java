@@ -9,7 +9,7 @@ import burnish.runner.search.instrumentation.Trace;
 import burnish.runner.search.project.MemberCatalogue;
 import burnish.runner.search.scenarios.Scenario;
 import burnish.runner.search.values.SeededRandom;
-import java.lang.reflect.Executable;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Explorer {
   private final ScenarioMutator mutator;
   private final Obstacles obstacles;
   private final SeededRandom random;
-  private final List<Executable> entries;
+  private final List<Member> entries;
   private final List<Scenario> corpus = new ArrayList<>();
   private final Map<Integer, NearMiss> nearest = new TreeMap<>();
   private final BitSet features = new BitSet();

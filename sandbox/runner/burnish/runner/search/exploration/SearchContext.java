@@ -11,6 +11,7 @@ import burnish.runner.search.instrumentation.ProbeInserter;
 import burnish.runner.search.instrumentation.Trace;
 import burnish.runner.search.project.MemberCatalogue;
 import burnish.runner.search.project.ProjectCode;
+import burnish.runner.search.project.ReplacedResources;
 import burnish.runner.search.project.SearchRequest;
 import burnish.runner.search.project.SeedReader;
 import burnish.runner.search.project.VersionLoader;
@@ -20,6 +21,7 @@ import burnish.runner.search.shrinking.Shrinker;
 import burnish.runner.search.values.Seeds;
 import com.google.gson.JsonObject;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +39,7 @@ public final class SearchContext {
   public final SearchRequest request;
   public final ProjectCode project;
   public final ProbeInserter probeInserter = new ProbeInserter();
-  private final Seeds seeds = new Seeds();
+  public final Seeds seeds = new Seeds();
   private final SeedReader seedReader = new SeedReader(seeds);
   public final Obstacles obstacles;
   public final VersionLoader loader;
@@ -53,30 +55,31 @@ public final class SearchContext {
     request = new SearchRequest(json);
     this.project = project;
     obstacles = new Obstacles(request);
-    loader = load(new JsonObject(), 0);
+    loader = load(Collections.emptyMap(), new ReplacedResources(Collections.emptyMap()), 0);
     catalogue = new MemberCatalogue(request, project, loader);
     executor = new ScenarioExecutor(catalogue, supervisor);
-    Json.strings(json, "strings").forEach(seeds::add);
-    for (String number : Json.strings(json, "numbers")) {
-      seeds.add(number.contains(".") ? (Object) Double.valueOf(number) : Long.valueOf(number));
-    }
+    seedReader.readDocumentation(Json.strings(json, "documentation"));
     project.testsThatUse(request.classes.get(0)).forEach(seedReader::readTest);
   }
 
-  /** The project with some class files replaced, and probes in the classes under test. */
-  public VersionLoader load(JsonObject replaced, int version) {
+  /** The project with some classes replaced or, for null, gone. Those under test get probes. */
+  public VersionLoader load(
+      Map<String, byte[]> replaced, ReplacedResources resources, int version) {
     Map<String, byte[]> classes = new HashMap<>();
     for (String name : request.classes) {
       byte[] bytes =
-          replaced.has(name) ? Json.bytes(replaced.get(name)) : project.session.classBytes(name);
+          replaced.containsKey(name) ? replaced.get(name) : project.session.classBytes(name);
       if (bytes != null) {
         classes.put(name, withProbes(bytes, version));
       }
     }
-    for (String name : replaced.keySet()) {
-      classes.computeIfAbsent(name, key -> project.guard(Json.bytes(replaced.get(name))));
-    }
-    return new VersionLoader(project, classes);
+    replaced.forEach(
+        (name, bytes) -> {
+          if (!classes.containsKey(name)) {
+            classes.put(name, bytes == null ? null : project.guard(bytes));
+          }
+        });
+    return new VersionLoader(project, classes, resources);
   }
 
   /** To be called on the searching thread, once all versions with probes exist. */
@@ -97,13 +100,13 @@ public final class SearchContext {
    * Runs a new scenario on the present version. A few of those that run out of steps get many more,
    * and if that reaches new code, so do all later ones.
    */
-  public Execution explore(Scenario scenario) {
-    Execution execution = executor.run(loader, scenario);
+  public Execution explore(VersionLoader present, Scenario scenario) {
+    Execution execution = executor.run(present, scenario);
     boolean retry = false;
     if (execution.ending == Execution.Ending.OUT_OF_STEPS) {
       overruns++;
       retry = RETRIED_OVERRUNS.contains(overruns);
-      execution = retry ? executor.run(loader, scenario, MOST_STEPS) : execution;
+      execution = retry ? executor.run(present, scenario, MOST_STEPS) : execution;
     }
     obstacles.note(scenario.act.member, execution);
     execution.novel = explorer.learn(scenario, execution);

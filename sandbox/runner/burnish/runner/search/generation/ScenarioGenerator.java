@@ -18,7 +18,6 @@ import burnish.runner.search.values.SeededRandom;
 import burnish.runner.search.values.Seeds;
 import burnish.runner.search.values.Slot;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -62,7 +61,7 @@ public final class ScenarioGenerator {
   }
 
   /** Null if there is no way to get an object to call it on. */
-  public Scenario scenario(Executable entry) {
+  public Scenario scenario(Member entry) {
     JavaType owner = JavaType.of(entry.getDeclaringClass());
     if (!Declarations.needsReceiver(entry)) {
       return new Scenario(null, call(owner, entry, 0));

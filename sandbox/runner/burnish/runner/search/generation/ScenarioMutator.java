@@ -10,7 +10,7 @@ import burnish.runner.search.scenarios.Node;
 import burnish.runner.search.scenarios.Scenario;
 import burnish.runner.search.values.JavaType;
 import burnish.runner.search.values.SeededRandom;
-import java.lang.reflect.Executable;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,10 +24,9 @@ public final class ScenarioMutator {
 
   private final ScenarioGenerator generator;
   private final SeededRandom random;
-  private final List<Executable> entries;
+  private final List<Member> entries;
 
-  public ScenarioMutator(
-      ScenarioGenerator generator, SeededRandom random, List<Executable> entries) {
+  public ScenarioMutator(ScenarioGenerator generator, SeededRandom random, List<Member> entries) {
     this.generator = generator;
     this.random = random;
     this.entries = entries;
@@ -116,7 +115,7 @@ public final class ScenarioMutator {
   }
 
   private Scenario withOtherAct(Scenario scenario) {
-    Executable entry = random.pick(entries);
+    Member entry = random.pick(entries);
     Instance subject = scenario.subject;
     if (!Declarations.needsReceiver(entry) || !subject.type().is(entry.getDeclaringClass())) {
       return scenario;

@@ -13,6 +13,9 @@ public final class Probe {
   /** How often the present run has passed it. */
   public int count;
 
+  /** Whether a static initialiser has ever passed it. */
+  public boolean ranInInitialiser;
+
   /** How often that was before the last call of the scenario. */
   int countInSetUp;
 

@@ -96,6 +96,7 @@ public final class Trace {
       Probe probe = probes[id];
       touch(probe);
       probe.count++;
+      probe.ranInInitialiser |= initialisers > 0;
     }
   }
 
@@ -207,6 +208,10 @@ public final class Trace {
   /** Why the run was stopped, even if the code caught that. */
   public static Stop stop() {
     return stop;
+  }
+
+  static boolean isHeard() {
+    return Thread.currentThread() == owner;
   }
 
   public static boolean isInitialising() {

@@ -75,7 +75,12 @@ public final class MemberCatalogue {
   }
 
   /** The constructors and methods of the classes under test that a scenario may end with. */
-  public List<Executable> entries() {
+  public List<Member> entries() {
+    if (request.judgesChange) {
+      List<Member> named = new ArrayList<>();
+      request.entries.forEach(key -> named.addAll(withKey(key)));
+      return named;
+    }
     List<Executable> entries = new ArrayList<>();
     for (String name : request.classes) {
       Class<?> type = load(name);
@@ -86,7 +91,29 @@ public final class MemberCatalogue {
     }
     entries.removeIf(entry -> !isAccessible(entry) || !isWorthCalling(entry));
     entries.sort(ORDER);
-    return entries;
+    return new ArrayList<>(entries);
+  }
+
+  /** {@code owner.name}, with the descriptor unless it is a field. */
+  public static String key(Member member) {
+    String owner = member.getDeclaringClass().getName().replace('.', '/') + ".";
+    if (member instanceof Field) {
+      return owner + member.getName();
+    }
+    Executable executable = (Executable) member;
+    return owner + ProjectCode.nameInBytecode(executable) + ProjectCode.descriptor(executable);
+  }
+
+  private List<Member> withKey(String key) {
+    Class<?> type = load(key.substring(0, key.indexOf('.')));
+    List<Member> members = new ArrayList<>();
+    if (type != null && isAccessible(type)) {
+      members.addAll(constructors(type));
+      members.addAll(Arrays.asList(type.getDeclaredMethods()));
+      members.addAll(Arrays.asList(type.getDeclaredFields()));
+    }
+    members.removeIf(member -> !key(member).equals(key) || !isAccessible(member));
+    return members;
   }
 
   public List<Constructor<?>> constructors(Class<?> type) {
@@ -242,6 +269,6 @@ public final class MemberCatalogue {
     return Modifier.isPublic(modifiers)
         || (!Modifier.isPrivate(modifiers)
             && isInProject(owner)
-            && SearchRequest.packageOf(owner.getName()).equals(request.packageName));
+            && request.packages.contains(SearchRequest.packageOf(owner.getName())));
   }
 }

@@ -3,15 +3,19 @@ package burnish.runner.search.project;
 import burnish.runner.operation.Session;
 import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.instrumentation.GuardInserter;
+import burnish.runner.search.instrumentation.StaticCalls;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,8 +47,9 @@ public final class ProjectCode {
   private final GuardInserter guardInserter =
       new GuardInserter(name -> has(name.replace('/', '.')));
   private final Map<String, byte[]> guarded = new ConcurrentHashMap<>();
-  private final Map<String, ClassNode> trees = new HashMap<>();
+  private final Map<String, ClassNode> trees = new ConcurrentHashMap<>();
   private List<ClassNode> headers;
+  private StaticCollaborators collaborators;
 
   public ProjectCode(Session session, Collection<String> testClasses) {
     this.session = session;
@@ -56,8 +61,33 @@ public final class ProjectCode {
     return names.contains(className);
   }
 
+  public List<String> mainClasses() {
+    List<String> main = new ArrayList<>(names);
+    main.removeAll(testClasses);
+    return main;
+  }
+
+  /** Null if the project has none of that name. */
+  public byte[] resource(String name) {
+    try {
+      for (Path folder : session.classFolders()) {
+        if (Files.isRegularFile(folder.resolve(name))) {
+          return Files.readAllBytes(folder.resolve(name));
+        }
+      }
+      return null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** To be called before any class is loaded. */
+  public void recordCallsOf(StaticCollaborators collaborators) {
+    this.collaborators = collaborators;
+  }
+
   /** The class as the compiler left it. Not to be changed. */
-  ClassNode tree(String className) {
+  public ClassNode tree(String className) {
     return trees.computeIfAbsent(className, name -> Bytecode.read(session.classBytes(name)));
   }
 
@@ -75,6 +105,9 @@ public final class ProjectCode {
   }
 
   public byte[] guard(ClassNode type) {
+    if (collaborators != null) {
+      StaticCalls.instrument(type, collaborators);
+    }
     guardInserter.instrument(type);
     return Bytecode.write(type);
   }
@@ -83,12 +116,10 @@ public final class ProjectCode {
   List<ClassNode> headers() {
     if (headers == null) {
       headers = new ArrayList<>();
-      for (String name : names) {
-        if (!testClasses.contains(name)) {
-          ClassNode header = new ClassNode();
-          new ClassReader(session.classBytes(name)).accept(header, ClassReader.SKIP_CODE);
-          headers.add(header);
-        }
+      for (String name : mainClasses()) {
+        ClassNode header = new ClassNode();
+        new ClassReader(session.classBytes(name)).accept(header, ClassReader.SKIP_CODE);
+        headers.add(header);
       }
     }
     return headers;
@@ -172,7 +203,7 @@ public final class ProjectCode {
     return code(member.getDeclaringClass().getName(), nameInBytecode(member), descriptor(member));
   }
 
-  private MethodNode code(String className, String name, String descriptor) {
+  MethodNode code(String className, String name, String descriptor) {
     if (has(className)) {
       for (MethodNode method : tree(className).methods) {
         if (method.name.equals(name) && method.desc.equals(descriptor)) {

@@ -2,7 +2,16 @@ package burnish.runner.search.project;
 
 import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.values.Seeds;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -17,6 +26,14 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finds seeds in the bytecode of the class under test, and of its existing tests. */
 public final class SeedReader implements Opcodes {
+  private static final Pattern SEPARATORS = Pattern.compile("[\\s=:,;\"<>]+");
+  private static final Pattern QUOTED =
+      Pattern.compile("\"([^\"\n]*)\"|(?<!\\w)'([^'\n]*)'(?!\\w)|\\{@code ([^\"{}\n]+)\\}");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?<![\\w.])(-?\\d{1,15}(?:\\.\\d{1,9})?)(?!\\w)");
+  private static final int MOST_EXAMPLES = 200;
+  private static final int MOST_WORDS = 40;
+
   private final Seeds seeds;
 
   public SeedReader(Seeds seeds) {
@@ -44,6 +61,44 @@ public final class SeedReader implements Opcodes {
         }
       }
     }
+  }
+
+  /** The values that comments and descriptions give as examples. */
+  public void readDocumentation(List<String> texts) {
+    examples(QUOTED, texts).forEach(seeds::add);
+    for (String number : examples(NUMBER, texts)) {
+      seeds.add(number.contains(".") ? (Object) Double.valueOf(number) : Long.valueOf(number));
+    }
+  }
+
+  private static Set<String> examples(Pattern pattern, List<String> texts) {
+    Set<String> found = new LinkedHashSet<>();
+    for (String text : texts) {
+      Matcher matcher = pattern.matcher(text);
+      while (found.size() < MOST_EXAMPLES && matcher.find()) {
+        IntStream.rangeClosed(1, matcher.groupCount())
+            .mapToObj(matcher::group)
+            .filter(Objects::nonNull)
+            .forEach(found::add);
+      }
+    }
+    return found;
+  }
+
+  /** The words on the lines in which two versions of a resource differ. Either may be null. */
+  public void readResource(byte[] before, byte[] after) {
+    Set<String> old = lines(before);
+    Set<String> now = lines(after);
+    Stream.concat(old.stream(), now.stream())
+        .filter(line -> !old.contains(line) || !now.contains(line))
+        .flatMap(SEPARATORS::splitAsStream)
+        .limit(MOST_WORDS)
+        .forEach(word -> seeds.add(word.matches("-?\\d{1,15}") ? Long.valueOf(word) : word));
+  }
+
+  private static Set<String> lines(byte[] content) {
+    String text = content == null ? "" : new String(content, StandardCharsets.UTF_8);
+    return new LinkedHashSet<>(Arrays.asList(text.split("\\R")));
   }
 
   private void readInstruction(AbstractInsnNode instruction) {

@@ -1,5 +1,6 @@
 package burnish.runner.search.project;
 
+import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -10,6 +11,8 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -22,20 +25,47 @@ public final class VersionLoader extends URLClassLoader {
 
   private final ProjectCode project;
   private final Map<String, byte[]> replaced;
+  private final ReplacedResources resources;
   private final Map<Member, Member> members = new HashMap<>();
 
   /** {@code replaced} holds instrumented classes that stand in for the project's. */
   public VersionLoader(ProjectCode project, Map<String, byte[]> replaced) {
+    this(project, replaced, new ReplacedResources(Collections.emptyMap()));
+  }
+
+  /** In {@code replaced}, null stands for a class that this version lacks. */
+  public VersionLoader(
+      ProjectCode project, Map<String, byte[]> replaced, ReplacedResources resources) {
     super(
         project.session.classFolders().stream().map(VersionLoader::url).toArray(URL[]::new),
         project.session.dependencies());
     this.project = project;
     this.replaced = replaced;
+    this.resources = resources;
   }
 
   /** The same version, with its static state reset. */
   public VersionLoader afresh() {
-    return new VersionLoader(project, replaced);
+    return new VersionLoader(project, replaced, resources);
+  }
+
+  public boolean isSameVersion(VersionLoader other) {
+    return replaced == other.replaced;
+  }
+
+  @Override
+  public URL findResource(String name) {
+    return resources.replaces(name) ? resources.find(name) : super.findResource(name);
+  }
+
+  @Override
+  public Enumeration<URL> findResources(String name) throws IOException {
+    if (!resources.replaces(name)) {
+      return super.findResources(name);
+    }
+    URL found = resources.find(name);
+    return Collections.enumeration(
+        found == null ? Collections.emptyList() : Collections.singletonList(found));
   }
 
   public Class<?> own(Class<?> type) throws ClassNotFoundException {
@@ -68,8 +98,10 @@ public final class VersionLoader extends URLClassLoader {
         return loaded;
       } else if (name.startsWith("burnish.runner.search.")) {
         return VersionLoader.class.getClassLoader().loadClass(name);
-      } else if (replaced.containsKey(name)) {
+      } else if (replaced.get(name) != null) {
         return define(name, replaced.get(name));
+      } else if (replaced.containsKey(name)) {
+        throw new ClassNotFoundException(name);
       }
       return project.has(name) ? define(name, project.guarded(name)) : getParent().loadClass(name);
     }

@@ -63,6 +63,10 @@ public final class ScenarioRun {
     return built;
   }
 
+  public boolean hasBuilt(Node node) {
+    return values.containsKey(node);
+  }
+
   /** The node that gave this very object, or null. */
   public Node maker(Object value) {
     return makers.get(value);

@@ -12,7 +12,6 @@ import burnish.runner.search.scenarios.ScenarioScript;
 import burnish.runner.search.values.JavaSource;
 import burnish.runner.search.values.JavaType;
 import burnish.runner.search.values.Numbers;
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.lang.reflect.Constructor;
 import java.math.BigDecimal;
@@ -22,12 +21,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
-/**
- * A test, but for the words of its assertion library: statements, and checks with an actual and an
- * expected expression.
- */
+/** A test method: the statements of a scenario, and assertions of some of its facts. */
 public final class GeneratedTest {
   private static final int PLACES = 6;
 
@@ -35,7 +32,8 @@ public final class GeneratedTest {
   private final Scenario scenario;
   private final String resultName;
   private final List<Fact> facts;
-  private final JsonArray checks = new JsonArray();
+  private final AssertionWriter checks;
+  private final Imports imports;
   private final Set<String> preludes = new HashSet<>();
 
   /** {@code facts} is not empty. If the call throws, that is among them. */
@@ -46,6 +44,8 @@ public final class GeneratedTest {
       List<Fact> facts,
       boolean readOnly) {
     this.scenario = scenario;
+    checks = new AssertionWriter(request);
+    imports = new Imports(request.packageName);
     this.facts = new ArrayList<>(facts);
     this.facts.sort(Comparator.comparingInt(GeneratedTest::position));
     script = scriptOf(request, scenario, execution, this.facts, readOnly);
@@ -75,13 +75,20 @@ public final class GeneratedTest {
     List<Fact> rest = new ArrayList<>(facts);
     writeAct(rest);
     rest.forEach(fact -> writeCheck(fact, resultName));
+    List<String> body = new ArrayList<>();
+    script.statements.forEach(statement -> body.add(statement + ";"));
+    if (!body.isEmpty()) {
+      body.add("");
+    }
+    body.addAll(checks.lines);
+    body.replaceAll(imports::shorten);
     return Json.object(
         "name",
         names.of(scenario, facts.get(0)),
-        "setup",
-        script.statements,
-        "checks",
-        checks,
+        "body",
+        body,
+        "imports",
+        imports.needed,
         "throws",
         script.throwsChecked);
   }
@@ -101,15 +108,18 @@ public final class GeneratedTest {
     Fact first = rest.get(0);
     long onResult = rest.stream().filter(fact -> fact.actual.contains(Fact.RESULT)).count();
     if (first.kind == Kind.THROWS || first.kind == Kind.RETURNS) {
-      JsonObject check = check(first.kind, script.call, first.expected);
-      rest.stream()
-          .filter(fact -> fact.kind == Kind.MESSAGE)
-          .forEach(fact -> check.addProperty("message", fact.expected));
+      if (first.kind == Kind.RETURNS) {
+        checks.assertion("assertDoesNotThrow", "() -> " + script.call);
+      } else {
+        Optional<Fact> message = rest.stream().filter(fact -> fact.kind == Kind.MESSAGE).findAny();
+        checks.exception(
+            first.expected, message.map(fact -> fact.expected).orElse(null), script.call);
+      }
       rest.removeIf(fact -> fact.actual.contains(Fact.RESULT));
     } else if (onResult == 1) {
       writeCheck(rest.remove(0), script.call);
     } else {
-      statement(
+      checks.statement(
           onResult == 0
               ? script.call
               : scenario.act.slot.type.source() + " " + resultName + " = " + script.call);
@@ -119,38 +129,32 @@ public final class GeneratedTest {
   private void writeCheck(Fact fact, String result) {
     for (String line : fact.prelude) {
       if (preludes.add(line)) {
-        statement(script.resolve(line));
+        checks.statement(script.resolve(line));
       }
     }
     String actual = script.resolve(fact.actual).replace(Fact.RESULT, result);
+    String expected = script.resolve(fact.expected);
     if (fact.kind == Kind.CALLS) {
       if (fact.value != null) {
         script.uses(((Mock.Received) fact.value).method);
       }
-      statement(MockObserver.verification(actual, Integer.parseInt(fact.expected)));
-      return;
-    }
-    boolean decimal = fact.isDecimal() && Numbers.fits(JavaType.of(fact.declared).boxed());
-    JsonObject check =
-        check(fact.kind, actual, decimal ? rounded(fact) : script.resolve(fact.expected));
-    check.addProperty("declared", fact.declared.getSimpleName());
-    if (decimal) {
-      check.addProperty("delta", fact.value instanceof Float ? "1e-6f" : "1e-6");
+      checks.statement(MockObserver.verification(actual, Integer.parseInt(expected)));
+    } else if (fact.kind == Kind.SAME) {
+      checks.comparison("assertSame", expected, actual);
+    } else if (fact.kind == Kind.NOT_NULL) {
+      checks.assertion("assertNotNull", actual);
+    } else if (fact.kind == Kind.TYPE) {
+      checks.assertion("assertTrue", actual + " instanceof " + expected);
+    } else if (fact.isDecimal() && Numbers.fits(JavaType.of(fact.declared).boxed())) {
+      String tolerance = fact.value instanceof Float ? "1e-6f" : "1e-6";
+      checks.comparison("assertEquals", rounded(fact), actual, tolerance);
+    } else {
+      checks.equality(expected, actual, fact.declared);
     }
   }
 
   private static String rounded(Fact fact) {
     BigDecimal number = Numbers.exact(fact.value).setScale(PLACES, RoundingMode.HALF_UP);
     return JavaSource.literal(Numbers.as(fact.value.getClass(), number));
-  }
-
-  private JsonObject check(Kind kind, String actual, String expected) {
-    JsonObject check = Json.object("kind", kind.name(), "actual", actual, "expected", expected);
-    checks.add(check);
-    return check;
-  }
-
-  private void statement(String text) {
-    checks.add(Json.object("kind", "STATEMENT", "actual", text));
   }
 }

@@ -2,7 +2,6 @@ package burnish.runner.search;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import burnish.common.Json;
@@ -26,9 +25,11 @@ class SearchTest {
                 "public static int fee(int grams) { return grams * 3 > 21_009 ? 9 : 4; }",
                 " > ",
                 " >= ")
-            .getAsJsonObject("witness");
+            .getAsJsonArray("differences")
+            .get(0)
+            .getAsJsonObject();
 
-    assertEquals("«sample.Subject».fee(7003)", witness.get("call").getAsString());
+    assertEquals("Subject.fee(7003)", witness.get("call").getAsString());
     assertEquals(List.of("returns 4", "returns 9"), summaries(witness));
   }
 
@@ -36,7 +37,9 @@ class SearchTest {
   void aChangedArgumentIsADifference() throws Exception {
     JsonObject witness =
         compare("public static void f(int[] a) { if (a.length > 0) a[0] += 1; }", "+=", "-=")
-            .getAsJsonObject("witness");
+            .getAsJsonArray("differences")
+            .get(0)
+            .getAsJsonObject();
 
     assertEquals(
         List.of("leaves values as new int[] {2}", "leaves values as new int[] {0}"),
@@ -50,7 +53,9 @@ class SearchTest {
                 "public static int f(int n) { while (n > 0 && n < 9) n--; return n; }",
                 "n--",
                 "n += 0")
-            .getAsJsonObject("witness");
+            .getAsJsonArray("differences")
+            .get(0)
+            .getAsJsonObject();
 
     assertEquals(List.of("returns 0", "does not finish"), summaries(witness));
   }
@@ -62,17 +67,21 @@ class SearchTest {
                 "public static boolean f(String s) { return s.equals(\"a\"); }",
                 "s.equals(\"a\")",
                 "\"a\".equals(s)")
-            .getAsJsonObject("witness");
+            .getAsJsonArray("differences")
+            .get(0)
+            .getAsJsonObject();
 
-    assertTrue(witness.get("endsCrash").getAsBoolean());
+    assertEquals("null-pointer-gone", witness.get("kind").getAsString());
   }
 
   @Test
   void anEquivalentVersionHasNoWitnessThoughItRan() throws Exception {
     JsonObject reply = compare("public static int f(int n) { return n * 2; }", "n * 2", "n + n");
 
-    assertNull(reply.get("witness"));
-    assertEquals("[1]", reply.get("lines_after").toString());
+    assertEquals("[]", reply.get("differences").toString());
+    JsonObject changed = reply.getAsJsonArray("changed").get(0).getAsJsonObject();
+    assertTrue(changed.get("was_compared").getAsBoolean());
+    assertEquals("[]", changed.get("unrun_after").toString());
   }
 
   @Test
@@ -80,7 +89,7 @@ class SearchTest {
     JsonObject reply =
         compare("public static long f() { return System.nanoTime() + 1; }", "+ 1", "- -1");
 
-    assertNull(reply.get("witness"));
+    assertEquals("[]", reply.get("differences").toString());
     assertTrue(
         reply.get("obstacles").toString().contains("differs from run to run"), reply::toString);
   }
@@ -110,13 +119,15 @@ class SearchTest {
         new SampleProject(folder.resolve("after"), members.replace(old, replacement));
     JsonObject request =
         Json.object(
-            "classes",
-            List.of(SampleProject.SUBJECT),
-            "versions",
-            List.of(Json.object(SampleProject.SUBJECT, after.classBytes(SampleProject.SUBJECT))),
+            "changedFiles",
+            Json.object("sample/Subject.class", after.classBytes(SampleProject.SUBJECT)),
             "mockito",
             false,
-            "canAssertNoThrow",
+            "framework",
+            "jupiter",
+            "assertClass",
+            "org.junit.jupiter.api.Assertions",
+            "hasAssertThrows",
             true,
             "release",
             17,

@@ -1,0 +1,130 @@
+"""Runs two compiled snapshots side by side, and says where they behave differently."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, Literal
+
+from burnish._build.model import Module
+from burnish._checks.checker import Checker, Compilation
+from burnish._core.values import Value
+from burnish._search.request import changed_files, search
+from burnish._search.results import Witness
+
+# Line numbers, by the path of their source file.
+Lines = Mapping[str, frozenset[int]]
+
+
+class ChangedMember(Value):
+    """What compiles to something else. Comments, layout and the names of locals do not count."""
+
+    # `p.Bank.fee(int)`, `p.Bank.<init>()`, `p.Bank.<clinit>()`, `p.Bank.LIMIT`, or a resource's
+    # name on the classpath. A lambda is part of its method, and a field stands for its initialiser.
+    name: str
+    kind: Literal["method", "field", "constant", "resource"]
+    edit: Literal["added", "removed", "changed"]
+    # Its source file. A resource and generated code have none.
+    path: str | None
+    # Code uses it by running one of these: its own, or those of the methods that read it.
+    lines_before: Lines
+    lines_after: Lines
+    # Whether a call used it on which the two versions were compared.
+    was_compared: bool
+    # The lines of `path` whose instructions changed, and that no such call ran.
+    unrun_before: frozenset[int]
+    unrun_after: frozenset[int]
+
+
+class ChangedModifiers(Value):
+    """Of a member that both versions have. One that takes a lock counts as `synchronized`."""
+
+    member: str
+    path: str | None
+    added: frozenset[str]
+    removed: frozenset[str]
+
+
+class Difference(Witness):
+    """A call that behaves differently. Its `behaviours` are the old one and the new one."""
+
+    kind: Literal[
+        "result", "constant", "exception", "state", "static-state", "calls", "modifiable", "alias",
+        "failure", "null-pointer-gone",
+    ]  # fmt: skip
+    # The names of the changed members that it used.
+    members: frozenset[str]
+
+
+class Comparison(Value):
+    """Finding no difference does not prove two versions equal."""
+
+    changed: tuple[ChangedMember, ...] = ()
+    modifiers: tuple[ChangedModifiers, ...] = ()
+    # One for each kind and set of members.
+    differences: tuple[Difference, ...] = ()
+    # Sentences on what could not be built, called or compared, and why.
+    obstacles: tuple[str, ...] = ()
+    # How many sequences of calls used a changed member, and were compared.
+    evaluations: int = 0
+    # False if a search was cut short. Then even `changed` may lack something.
+    is_complete: bool = True
+
+
+async def compare(
+    checker: Checker,
+    before: Compilation,
+    after: Compilation,
+    *,
+    outside: Collection[str] = (),
+    other_than: Collection[str] = (),
+    seconds: float = 4,
+    seed: int = 1,
+) -> Comparison:
+    """Compares the main code and resources. With no `seconds`, it only says what changed.
+
+    Calls do not count if they use a changed member that is named in `outside`, or are given a value
+    in `other_than`: a number, the content of a string, or the name of a constant.
+    """
+    if not (before.ok and after.ok):
+        return Comparison(obstacles=("One of the versions does not compile.",), is_complete=False)
+    options = {"outside": [*outside], "otherThan": [*other_than], "seconds": seconds, "seed": seed}
+    edited = sorted(after.snapshot.changed_from(before.snapshot) & {*before.source_paths(False)})
+    replies = [
+        await search(checker, before, module, edited, {"changedFiles": files, **options})
+        for module, files in _modules_to_search(before, after)
+    ]
+
+    def each(key: str) -> list[Any]:
+        return [item for reply in replies for item in reply.get(key, ())]
+
+    def path_of(item: dict[str, Any]) -> str | None:
+        return after.source_of(item["class"]) or before.source_of(item["class"])
+
+    for item in each("changed"):
+        item["lines_before"] = _by_path(before, item["lines_before"])
+        item["lines_after"] = _by_path(after, item["lines_after"])
+    return Comparison(
+        changed=tuple(ChangedMember(path=path_of(item), **item) for item in each("changed")),
+        modifiers=tuple(ChangedModifiers(path=path_of(item), **item) for item in each("modifiers")),
+        differences=tuple(each("differences")),
+        obstacles=tuple(each("obstacles")),
+        evaluations=sum(reply.get("evaluations", 0) for reply in replies),
+        is_complete=all("changed" in reply for reply in replies),
+    )
+
+
+def _modules_to_search(
+    before: Compilation, after: Compilation
+) -> Iterator[tuple[Module, dict[str, str | None]]]:
+    """The first to see each change, unless a later one sees that change along with its own."""
+    changes = [(module, changed_files(before, after, module)) for module in before.model.modules]
+    for index, (module, files) in enumerate(changes):
+        seen_earlier = any(files == other for _, other in changes[:index])
+        if files and not seen_earlier and not any({*files} < {*other} for _, other in changes):
+            yield module, files
+
+
+def _by_path(compilation: Compilation, by_class: Mapping[str, list[int]]) -> Lines:
+    lines: dict[str, frozenset[int]] = {}
+    for name, numbers in by_class.items():
+        if path := compilation.source_of(name):
+            lines[path] = lines.get(path, frozenset()).union(numbers)
+    return lines
