@@ -1,11 +1,10 @@
 import pytest
 
 from burnish._actions.cover.target import is_heading, member_target
-from burnish._actions.refine.portions import portions
+from burnish._actions.fix.solving import by_member
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
-from burnish._syntax.source import parse
 
 PATH = "src/Cart.java"
 CART = """\
@@ -60,10 +59,10 @@ def test_findings_are_portioned_by_member():
         fields = {"check": Check.PMD, "code": "R", "severity": "warning", "message": ""}
         return [Finding(path=PATH, span=span, **fields)] * count
 
-    cut = portions(parse(CART), on(13, 20) + on(9, 5) + on(4, 2) + on(1, 2))
+    cut = by_member(SNAPSHOT, on(13, 20) + on(9, 5) + on(4, 2) + on(1, 2), 8)
 
     assert [[finding.span.line for finding in each] for each in cut] == [
         [1, 1, 4, 4],
         [9] * 5,
-        [13] * 8,
+        [13] * 20,
     ]

@@ -54,7 +54,7 @@ async def test_only_a_hidden_test_that_ran_to_its_end_passes(bench, body, verdic
 @pytest.mark.parametrize("strategy", Strategy)
 async def test_neither_prompts_nor_stopping_depend_on_what_is_hidden(bench, strategy):
     """The same replies are scored once as right and once as wrong, and no prompt differs."""
-    replies = {"write": [solution("x + y")], "mend": [solution("x + 2")]}
+    replies = {"write": [solution("x + y")], "fix": [solution("x + 2")]}
     if strategy is Strategy.SINGLE:
         replies = {"write": [solution("x + 2")]}
     impossible = task(2, test=main_method("s.add(5) == 0"), canonical_solution="return 0; }}")

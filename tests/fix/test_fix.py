@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from burnish._actions.fix.action import fix
-from burnish._actions.fix.loop import solve
 from burnish._actions.fix.problems import problems_in
+from burnish._actions.fix.solving import solve
 from burnish._core.diffs import diff_of
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check
@@ -366,7 +366,7 @@ async def test_each_attempt_is_reported(context, green):
         await solve(
             replace(context, model=server.model()), base, problems, on_attempt=attempts.append
         )
-    assert [(each.feedback, each.gone) for each in attempts] == [
+    assert attempts == [
         ("wrong-answer", False),
         ("compile-error", True),
     ]

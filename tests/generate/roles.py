@@ -5,7 +5,7 @@ import re
 from tests.support.model import fenced
 
 _MARKS = {
-    "mend": "Correct your implementation",
+    "fix": "Correct your implementation",
     "tests": "ordinary inputs and edge cases",
     "derive": "work out the value of the expression",
     "question": "Two implementations differ",

@@ -88,12 +88,12 @@ async def test_single_makes_one_call_and_wrong_code_is_not_verified(project):
 
 async def test_loops_feed_back_each_kind_of_failure(project):
     slow = "while (score != 20) { score = score % 7; }\n        return false;"
-    mends = [grades("return 1 / (score - score) > 0;"), grades(slow), grades(OFF_BY_ONE)]
-    script = by_role(write=[grades("return scor;", "com.made.up")], mend=[*mends, grades(RIGHT)])
+    fixes = [grades("return 1 / (score - score) > 0;"), grades(slow), grades(OFF_BY_ONE)]
+    script = by_role(write=[grades("return scor;", "com.made.up")], fix=[*fixes, grades(RIGHT)])
     with ScriptedModel(script) as server:
         outcome = await run(project, server, GIVEN)
 
-    told = [r.prompt.partition("your implementation")[2] for r in asked(server, "mend")]
+    told = [r.prompt.partition("your implementation")[2] for r in asked(server, "fix")]
     assert "cannot find symbol" in told[0]
     assert "ArithmeticException" in told[1]
     assert "time complexity" in told[2]
@@ -105,7 +105,7 @@ async def test_loops_feed_back_each_kind_of_failure(project):
 
 
 async def test_stuck_logic_starts_afresh_without_the_old_code(project):
-    script = by_role(write=[grades(OFF_BY_ONE), grades(RIGHT)], mend=[grades("return 50 < score;")])
+    script = by_role(write=[grades(OFF_BY_ONE), grades(RIGHT)], fix=[grades("return 50 < score;")])
     with ScriptedModel(script) as server:
         outcome = await run(project, server, GIVEN)
 
@@ -173,10 +173,10 @@ async def test_a_special_case_for_the_tests_is_refused_and_fed_back(project):
     assert RIGHT in files(outcome)[GRADES]
 
 
-async def test_the_code_is_mended_for_a_new_test_that_the_model_holds_to(project):
+async def test_the_code_is_fixed_for_a_new_test_that_the_model_holds_to(project):
     given = grades_test(high=expects(80, True))
     more = fenced(grades_test("GradesMoreTest", fiftyPasses=expects(50, True)))
-    script = by_role(write=[grades(OFF_BY_ONE)], mend=[grades(RIGHT)], other=[more])
+    script = by_role(write=[grades(OFF_BY_ONE)], fix=[grades(RIGHT)], other=[more])
     loops = LoopSettings(pmd=OFF, mutation=OFF)
     with ScriptedModel(script) as server:
         outcome = await run(project, server, {"GradesTest.java": given.encode()}, loops)
@@ -226,7 +226,7 @@ async def test_mutual_mines_tests_and_selects_by_them(project):
     for request in (*asked(server, "tests"), *asked(server, "derive")):
         assert "return score" not in request.prompt
     assert not re.search("assertEquals|mistakenly", asked(server, "derive")[0].prompt)
-    refinements = asked(server, "mend")
+    refinements = asked(server, "fix")
     assert refinements
     assert all("passes(50)" not in request.prompt for request in refinements), "held back"
 

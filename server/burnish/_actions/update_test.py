@@ -3,7 +3,7 @@
 from burnish._actions.context import Context
 from burnish._actions.fix.action import named_tests, nothing_to_do, outcome_of
 from burnish._actions.fix.candidates import Candidate
-from burnish._actions.fix.dialogue import Dialogue
+from burnish._actions.fix.fixer import Fixer
 from burnish._actions.fix.problems import problems_in, require_source
 from burnish._actions.fix.solution import Solution
 from burnish._actions.mechanical.expectations import with_actual_values
@@ -33,8 +33,8 @@ async def update_test(
     if context.model is None:
         await _without_a_model(context, solution)
     else:
-        dialogue = Dialogue(context, context.model, solution, problems)
-        await dialogue.run(context.settings.given_tests.tries)
+        tries = context.settings.given_tests.tries
+        await Fixer(context, solution, problems, tries, model=context.model).solve()
     return await outcome_of(context, solution)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from burnish._core.diffs import line_hunks, moved_line
+from burnish._core.diffs import changed_lines, line_hunks, moved_line
 from burnish._core.findings import Check, Finding
 from burnish._core.snapshot import Snapshot
 
@@ -40,3 +40,11 @@ def beyond(known: Iterable[Finding], found: Iterable[Finding]) -> list[Finding]:
         if spare[identity(finding)] < 0:
             new.append(finding)
     return new
+
+
+def is_on_a_new_line(finding: Finding, old: Snapshot, new: Snapshot) -> bool:
+    """Of a finding of `new`."""
+    path = finding.path
+    if path not in old.files or path not in new.files:
+        return True
+    return finding.span.line in changed_lines(old.source(path).text, new.source(path).text)

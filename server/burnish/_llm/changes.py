@@ -14,7 +14,7 @@ from burnish._llm.code_blocks import place_block
 from burnish._llm.errors import NoChangeError, ReplyError
 from burnish._llm.model import Reply
 from burnish._llm.replies import Block, blocks_in, java_blocks, json_in
-from burnish._llm.views import Draft, View
+from burnish._llm.views import EditedFiles, View
 from burnish._syntax.minimal import minimal
 from burnish._syntax.source import parse
 from burnish._syntax.splicing import places_of, replace_at
@@ -69,19 +69,19 @@ def read_change(reply: Reply, snapshot: Snapshot, views: Sequence[View]) -> Prop
     blocks = [block for block in blocks_in(text) if block not in broken]
     if (reply.cut_off or broken) and not blocks:
         raise ReplyError("Your reply was cut off. Answer with the changed part alone.")
-    draft = Draft(snapshot, views)
+    files = EditedFiles(snapshot, views)
     structured = _structured(text, blocks)
     for edit in structured.edits or [edit for block in blocks for edit in _edits_in_diff(block)]:
-        _apply(edit, draft)
-    if not draft.texts:
-        _place_all([block for block in java_blocks(text) if block not in broken], draft)
+        _apply(edit, files)
+    if not files.texts:
+        _place_all([block for block in java_blocks(text) if block not in broken], files)
     named = [*(structured.dependencies or ()), *_dependencies_in(blocks)]
-    texts = {path: minimal(draft.original(path), new) for path, new in draft.texts.items()}
-    texts = {path: new for path, new in texts.items() if new != draft.original(path)}
+    texts = {path: minimal(files.original(path), new) for path, new in files.texts.items()}
+    texts = {path: new for path, new in texts.items() if new != files.original(path)}
     if not texts and not named:
         raise NoChangeError(
             "Your reply left the code as it was. Something in it has to change."
-            if draft.texts
+            if files.texts
             else "Your reply held no code."
         )
     return Proposed(texts, tuple(dict.fromkeys(name.strip() for name in named)))
@@ -136,24 +136,24 @@ def _edits_in_diff(block: Block) -> list[_Edit]:
     return edits
 
 
-def _apply(edit: _Edit, draft: Draft) -> None:
+def _apply(edit: _Edit, files: EditedFiles) -> None:
     old, new = ((part or "").encode(errors="replace").decode() for part in (edit.old, edit.new))
     if not old.strip():
-        place_block(new, draft, edit.path)
+        place_block(new, files, edit.path)
         return
-    paths = [draft.resolve(edit.path)] if edit.path else [view.path for view in draft.views]
+    paths = [files.resolve(edit.path)] if edit.path else [view.path for view in files.views]
     for path in paths:
-        text = draft.text(path)
+        text = files.text(path)
         if places := places_of(old, text):
-            draft.texts[path] = replace_at(text, _only(places, old, draft, path), old, new)
+            files.texts[path] = replace_at(text, _only(places, old, files, path), old, new)
             return
     raise ReplyError(f"The file does not contain `{shortened(old)}`. Copy `old` from it exactly.")
 
 
-def _only(places: list[range], quoted: str, draft: Draft, path: str) -> range:
+def _only(places: list[range], quoted: str, files: EditedFiles, path: str) -> range:
     """Of several places, the one where the problem is."""
-    source = SourceText(draft.text(path))
-    focus = draft.focus(path)
+    source = SourceText(files.text(path))
+    focus = files.focus(path)
     spans = [(place, source.span(place.start, place.stop)) for place in places]
     near = [p for p, span in spans if any(span.line <= line <= span.end_line for line in focus)]
     if len(near or places) > 1:
@@ -163,15 +163,15 @@ def _only(places: list[range], quoted: str, draft: Draft, path: str) -> range:
     return (near or places)[0]
 
 
-def _place_all(blocks: list[Block], draft: Draft) -> None:
+def _place_all(blocks: list[Block], files: EditedFiles) -> None:
     """Models quote the old code before the new, and show a usage after it. Neither may sink it."""
     errors = []
     for block in blocks:
         try:
-            place_block(block.text, draft)
+            place_block(block.text, files)
         except ReplyError as error:
             errors.append(error)
-    if errors and not draft.texts:
+    if errors and not files.texts:
         raise errors[0]
 
 

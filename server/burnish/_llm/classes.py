@@ -3,36 +3,36 @@
 from pathlib import PurePosixPath
 
 from burnish._llm.errors import ReplyError
-from burnish._llm.views import Draft
+from burnish._llm.views import EditedFiles
 from burnish._syntax.source import JavaFile, parse
 from burnish._syntax.tokens import token_texts, tokens_of
 
 
-def is_a_file(file: JavaFile, draft: Draft) -> bool:
+def is_a_file(file: JavaFile, files: EditedFiles) -> bool:
     """Not if it is a nested type of the project's, or members with a type among them."""
     has_loose_members = any(not member.owner and member.kind != "type" for member in file.members)
     if file.main_type is None or (has_loose_members and not file.has_errors):
         return False
-    known = [member for view in draft.views for member in parse(draft.text(view.path)).types]
+    known = [member for view in files.views for member in parse(files.text(view.path)).types]
     namesakes = [member for member in known if member.name == file.types[0].name]
     return not namesakes or any(not member.owner for member in namesakes)
 
 
-def path_of(file: JavaFile, draft: Draft) -> str:
+def path_of(file: JavaFile, files: EditedFiles) -> str:
     names = [member.name for member in file.types if not member.owner]
     folder = file.package.replace(".", "/")
-    for known in ([view.path for view in draft.views], draft.snapshot.files):
+    for known in ([view.path for view in files.views], files.snapshot.files):
         same = [p for p in known if p.endswith(".java") and PurePosixPath(p).stem in names]
         if same:
             return max(same, key=lambda path: str(PurePosixPath(path).parent).endswith(folder))
-    for view in draft.views:
-        old = parse(draft.text(view.path))
+    for view in files.views:
+        old = parse(files.text(view.path))
         # A class that the code names is a missing one. Any other is a demonstration, or renamed.
         if names[0] in token_texts(old.text):
             return _beside(view.path, old, file.package or old.package, names[0])
-        if view.path not in draft.texts and _is_a_version_of(old, file):
+        if view.path not in files.texts and _is_a_version_of(old, file):
             return view.path
-    wanted = "".join(PurePosixPath(view.path).stem for view in draft.views[:1]) or "another"
+    wanted = "".join(PurePosixPath(view.path).stem for view in files.views[:1]) or "another"
     raise ReplyError(f"Your reply has a class {names[0]}, but the class to change is {wanted}.")
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from burnish._core.text import SourceText
 from burnish._llm.classes import is_a_file, path_of, renamed_back
 from burnish._llm.errors import ReplyError
-from burnish._llm.views import Draft
+from burnish._llm.views import EditedFiles
 from burnish._syntax.editing import add_imports, members_in, remove_text
 from burnish._syntax.source import Import, JavaFile, Member, parse, parts_of
 from burnish._syntax.splicing import most_alike, replace_at, with_members
@@ -26,28 +26,28 @@ _BARE_DOTS = re.compile(r"^([ \t]*)(?:\.\.\.|…)[ \t]*$", re.MULTILINE)
 _NEARLY_ALL = 0.9
 
 
-def place_block(block: str, draft: Draft, given_path: str = "") -> None:
+def place_block(block: str, files: EditedFiles, given_path: str = "") -> None:
     """Without a path from the model, the code itself has to show where it belongs."""
     code = _BARE_DOTS.sub(r"\1// ...", block).lstrip("\ufeff")
     file = parse(code)
-    named = draft.resolve(given_path) if given_path else None
+    named = files.resolve(given_path) if given_path else None
     if named and not named.endswith(".java"):
-        draft.texts[named] = code
-    elif is_a_file(file, draft):
-        path = named or path_of(file, draft)
-        draft.texts[path] = _as_file(file, path, draft)
+        files.texts[named] = code
+    elif is_a_file(file, files):
+        path = named or path_of(file, files)
+        files.texts[path] = _as_file(file, path, files)
     else:
-        _place_part(code, [named] if named else [view.path for view in draft.views], draft)
+        _place_part(code, [named] if named else [view.path for view in files.views], files)
 
 
-def _as_file(file: JavaFile, path: str, draft: Draft) -> str:
-    old = parse(draft.text(path))
+def _as_file(file: JavaFile, path: str, files: EditedFiles) -> str:
+    old = parse(files.text(path))
     file = renamed_back(file, path, old)
     is_long_enough = len(token_texts(file.text)) >= _NEARLY_ALL * len(token_texts(old.text))
-    is_complete = draft.view(path).is_whole or (is_long_enough and not old.has_paired_braces)
+    is_complete = files.view(path).is_whole or (is_long_enough and not old.has_paired_braces)
     if not old.members or (is_complete and not _elides(file.text, old)):
         return add_imports(file.text, _taken_for_granted(old, file))
-    focus = draft.focus(path)
+    focus = files.focus(path)
     known = {member.key for member in old.types}
     members = [
         member
@@ -124,17 +124,17 @@ def _elides(code: str, old: JavaFile) -> bool:
     return any(_ELISION.search(each) for each in comments if not each.startswith("/**"))
 
 
-def _place_part(code: str, paths: list[str], draft: Draft) -> None:
+def _place_part(code: str, paths: list[str], files: EditedFiles) -> None:
     """Members replace their namesakes, and other lines their like. The rest must be new."""
     for attempt, path in product((_as_old_members, _as_lines), paths):
-        if text := attempt(code, parse(draft.text(path)), draft.focus(path)):
-            draft.texts[path] = text
+        if text := attempt(code, parse(files.text(path)), files.focus(path)):
+            files.texts[path] = text
             return
     source, members = members_in(code)
-    home = _file_lacking(code, paths, draft)
+    home = _file_lacking(code, paths, files)
     if home is None:
         raise ReplyError("It is not clear where your code belongs. Write the whole method.")
-    draft.texts[home] = _merged(parse(draft.text(home)), source, members, draft.focus(home))
+    files.texts[home] = _merged(parse(files.text(home)), source, members, files.focus(home))
 
 
 def _as_old_members(code: str, old: JavaFile, focus: Collection[int]) -> str | None:
@@ -153,13 +153,13 @@ def _as_lines(code: str, old: JavaFile, focus: Collection[int]) -> str | None:
     return add_imports(replace_at(old.text, place, "", lines), file.imports) if place else None
 
 
-def _file_lacking(code: str, paths: list[str], draft: Draft) -> str | None:
+def _file_lacking(code: str, paths: list[str], files: EditedFiles) -> str | None:
     """Where these new members go. If nothing calls them, they are a demonstration."""
     names = _callables(code)
     uses = {
-        path: {before for before, word in pairwise(token_texts(draft.text(path))) if word in names}
+        path: {before for before, word in pairwise(token_texts(files.text(path))) if word in names}
         for path in paths
-        if parse(draft.text(path)).main_type
+        if parse(files.text(path)).main_type
     }
     if not any(uses.values()) and not (names and "@Override" in code):
         return None

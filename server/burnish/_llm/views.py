@@ -22,7 +22,7 @@ class View:
 
 
 @dataclass
-class Draft:
+class EditedFiles:
     snapshot: Snapshot
     views: Sequence[View]
     texts: dict[str, str] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from burnish._actions.context import Context
 from burnish._actions.cover import report
 from burnish._actions.cover.bug_fixes import BugFixer
-from burnish._actions.cover.draft import Draft, open_draft
+from burnish._actions.cover.draft import TestDraft, open_draft
 from burnish._actions.cover.formatting import laid_out
 from burnish._actions.cover.intended import write_intended_tests
 from burnish._actions.cover.killing import ask_for_kills, search_for_tests
@@ -52,7 +52,7 @@ async def propose_tests(
     also_on: Sequence[Snapshot] = (),
     depends_on: Sequence[str] = (),
 ) -> Outcome:
-    """Loops 4 and 5. The tests pass on the snapshots `also_on` as well."""
+    """The tests pass on the snapshots `also_on` as well."""
     try:
         draft = await open_draft(context.metered(), snapshot, target, most_tests)
     except NothingToDoError as nothing:
@@ -74,7 +74,7 @@ async def propose_tests(
     )
 
 
-async def _run_loops(draft: Draft, fixer: BugFixer) -> tuple[list[Proposal], ModelError | None]:
+async def _run_loops(draft: TestDraft, fixer: BugFixer) -> tuple[list[Proposal], ModelError | None]:
     """The search needs no model, so it runs even after the model has failed."""
     fixes: list[Proposal] = []
     errors: list[ModelError] = []
@@ -100,11 +100,11 @@ def _noting(errors: list[ModelError]) -> Iterator[None]:
 
 
 async def _through_the_gate(
-    draft: Draft, depends_on: Sequence[str]
+    draft: TestDraft, depends_on: Sequence[str]
 ) -> tuple[Proposal | None, str | None]:
     """A test that the gate refuses is dropped, and its neighbours are judged again."""
     refusal = None
-    while draft.kept:
+    while draft.chosen:
         candidate, placed = draft.host.holding(draft.cases, draft.base)
         names = [draft.host.full_name(place.name) for place in placed]
         target = draft.target

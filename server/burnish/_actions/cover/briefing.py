@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
-from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.draft import TestDraft
 from burnish._core.snapshot import Snapshot
 from burnish._llm.model import Model
 from burnish._llm.templates import render
@@ -22,7 +22,7 @@ _LONGEST_COLLABORATOR = 4000
 
 
 def brief(
-    draft: Draft,
+    draft: TestDraft,
     model: Model,
     template: str,
     members: Sequence[Member],

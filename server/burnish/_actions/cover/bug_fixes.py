@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Sequence
 
 from burnish._actions.context import Context
-from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.draft import TestDraft
 from burnish._actions.cover.formatting import laid_out
 from burnish._actions.cover.suspects import Suspect, failure_phrase
-from burnish._actions.fix.loop import solve
 from burnish._actions.fix.problems import problems_in
+from burnish._actions.fix.solving import solve
 from burnish._core.findings import Check
 from burnish._core.proposals import Proposal
 from burnish._verify.claim import Claim
@@ -18,7 +18,7 @@ _MOST_FIXES = 3
 
 
 class BugFixer:
-    def __init__(self, context: Context, draft: Draft, depends_on: Sequence[str]) -> None:
+    def __init__(self, context: Context, draft: TestDraft, depends_on: Sequence[str]) -> None:
         self._context = context
         self._draft = draft
         self._depends_on = depends_on
@@ -37,7 +37,7 @@ class BugFixer:
         context, draft = self._context.metered(), self._draft
         name = draft.host.full_name(suspect.case.name)
         # The fix has to keep what the model's other tests ask for.
-        intended = [each.case for each in draft.kept if each.origin == "intent"]
+        intended = [each.case for each in draft.chosen if each.origin == "intent"]
         red = draft.host.holding([*intended, suspect.case], draft.base)[0]
         old = await problems_in(context, draft.base, Check.TESTS, draft.host.path)
         failing = {finding.data.get("test") for finding in old}
@@ -63,7 +63,7 @@ class BugFixer:
         if not verdict.ok:
             return None
         await draft.must_hold_on(draft.base.with_files(fixed))
-        draft.mended += [suspect.blame.member] if suspect.blame else []
+        draft.fixed += [suspect.blame.member] if suspect.blame else []
         place = suspect.blame.member.full_name if suspect.blame else draft.target.class_name
         return verdict.proposal(
             f"Fix a suspected bug in {place}",

@@ -35,7 +35,7 @@ async def dismiss(
         run = await tested(context, snapshot, target)
     except NothingToDoError as nothing:
         return Outcome(reason=str(nothing))
-    # The switch of loop 5 is about writing tests, and has no say here.
+    # `loops.mutation.enabled` is about writing tests, and has no say here.
     found = await survey(replace(context, settings=LoopSettings()), run, target)
     mutants = found.gaps.ordered_mutants
     if not mutants:

@@ -7,9 +7,9 @@ from typing import Literal
 from burnish._actions.context import Context
 from burnish._actions.cover.gaps import Gaps, Survey, branches_of, fewest, survey
 from burnish._actions.cover.host import Host, find_host
+from burnish._actions.cover.screening import RanTest, Rejected, Screening, by_run
 from burnish._actions.cover.suspects import Suspect, blame, lines_covered
 from burnish._actions.cover.target import NothingToDoError, Target
-from burnish._actions.cover.trial import Ran, Rejected, Trial, by_run
 from burnish._checks.checker import TestRun
 from burnish._checks.compiling.compilation import errors_of
 from burnish._core.progress import Step
@@ -23,7 +23,7 @@ Origin = Literal["intent", "mutant", "search"]
 
 
 @dataclass(frozen=True)
-class Kept:
+class ChosenTest:
     case: TestCase
     origin: Origin
     gain: Gaps
@@ -33,14 +33,14 @@ class Kept:
 class Judged:
     """What became of the tests that were not kept."""
 
-    failed: Sequence[Ran]
+    failed: Sequence[RanTest]
     rejected: Sequence[Rejected]
     # They pass, and kill no mutant and cover no branch that was missing.
     idle: Sequence[TestCase]
 
 
 @dataclass
-class Draft:
+class TestDraft:
     context: Context
     start: TestRun
     target: Target
@@ -49,11 +49,11 @@ class Draft:
     survey: Survey
     most_tests: int | None = None
     gaps: Gaps = field(init=False)
-    kept: list[Kept] = field(default_factory=list)
+    chosen: list[ChosenTest] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     # The methods that the project's own failing tests point at, and those that have a fix.
     red: list[Member] = field(default_factory=list)
-    mended: list[Member] = field(default_factory=list)
+    fixed: list[Member] = field(default_factory=list)
     # Sentences for the evidence: each expectation that changed, and what could not be done.
     revisions: list[str] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Draft:
 
     @property
     def cases(self) -> list[TestCase]:
-        return [each.case for each in self.kept]
+        return [each.case for each in self.chosen]
 
     @property
     def subject(self) -> JavaFile:
@@ -81,14 +81,14 @@ class Draft:
 
     @property
     def is_full(self) -> bool:
-        return self.most_tests is not None and len(self.kept) >= self.most_tests
+        return self.most_tests is not None and len(self.chosen) >= self.most_tests
 
     @property
     def doubted_lines(self) -> set[int]:
         """Of methods that may be wrong, with no fix to tell right behaviour from wrong."""
         blamed = [suspect.blame.member for suspect in self.suspects if suspect.blame]
-        mended = {member.key for member in self.mended}
-        doubted = [member for member in (*self.red, *blamed) if member.key not in mended]
+        fixed = {member.key for member in self.fixed}
+        doubted = [member for member in (*self.red, *blamed) if member.key not in fixed]
         return {line for member in doubted for line in member.lines}
 
     @property
@@ -98,21 +98,21 @@ class Draft:
 
     async def offer(self, cases: Sequence[TestCase], origin: Origin) -> Judged:
         """Keeps those that pass and earn their place."""
-        trial = Trial(self.context, self.start, self.host, self.cases)
-        await trial.hold(self._with_free_names(cases))
-        self.rejected += trial.rejected
-        passed = [ran for ran in trial.ran if ran.result.status == "passed"]
+        screening = Screening(self.context, self.start, self.host, self.cases)
+        await screening.hold(self._with_free_names(cases))
+        self.rejected += screening.rejected
+        passed = [ran for ran in screening.ran if ran.result.status == "passed"]
         usable = [ran for ran in passed if origin == "intent" or not self._runs_doubted(ran)]
         holding = await self._holding_everywhere([ran.case for ran in usable])
         usable = [ran for ran in usable if ran.case in holding]
         gains = await self._gains(usable)
-        room = None if self.most_tests is None else self.most_tests - len(self.kept)
+        room = None if self.most_tests is None else self.most_tests - len(self.chosen)
         for index in sorted(fewest(gains, room)):
-            self.kept.append(Kept(usable[index].case, origin, gains[index]))
+            self.chosen.append(ChosenTest(usable[index].case, origin, gains[index]))
             self.gaps -= gains[index]
         return Judged(
-            failed=[ran for ran in trial.ran if ran.result.status == "failed"],
-            rejected=trial.rejected,
+            failed=[ran for ran in screening.ran if ran.result.status == "failed"],
+            rejected=screening.rejected,
             idle=[ran.case for ran, gain in zip(usable, gains, strict=True) if not gain],
         )
 
@@ -125,7 +125,7 @@ class Draft:
 
     async def drop(self, cases: Collection[TestCase]) -> None:
         if cases:
-            self.kept = [each for each in self.kept if each.case not in cases]
+            self.chosen = [each for each in self.chosen if each.case not in cases]
             await self.measure()
 
     async def measure(self) -> None:
@@ -137,7 +137,7 @@ class Draft:
     def _with_free_names(self, cases: Sequence[TestCase]) -> list[TestCase]:
         """Free among the suspects too, whose tests reach the same class in other proposals."""
         taken = self.host.taken_names()
-        taken |= {each.case.name for each in self.kept} | {s.case.name for s in self.suspects}
+        taken |= {each.case.name for each in self.chosen} | {s.case.name for s in self.suspects}
         named = []
         for case in cases:
             name = free_name(case.name, taken)
@@ -145,19 +145,19 @@ class Draft:
             named.append(case if name == case.name else case.renamed(name))
         return named
 
-    def _runs_doubted(self, ran: Ran) -> bool:
+    def _runs_doubted(self, ran: RanTest) -> bool:
         doubted = self.doubted_lines
         return bool(doubted and doubted & lines_covered(ran.run, self.target.path, ran.result))
 
     async def _holding_everywhere(self, cases: list[TestCase]) -> list[TestCase]:
         for alternative in self._alternatives:
-            trial = Trial(self.context, alternative, self.host, ())
-            await trial.hold(cases)
-            passing = [ran.case for ran in trial.ran if ran.result.status == "passed"]
+            screening = Screening(self.context, alternative, self.host, ())
+            await screening.hold(cases)
+            passing = [ran.case for ran in screening.ran if ran.result.status == "passed"]
             cases = [case for case in cases if case in passing]
         return cases
 
-    async def _gains(self, passed: list[Ran]) -> list[Gaps]:
+    async def _gains(self, passed: list[RanTest]) -> list[Gaps]:
         mutants = self.gaps.ordered_mutants
         gains: dict[TestCase, Gaps] = {}
         for run, together in by_run(passed):
@@ -177,13 +177,15 @@ async def open_draft(
     target: Target,
     most_tests: int | None = None,
     closed: Collection[str] = (),
-) -> Draft:
+) -> TestDraft:
     """Raises `NothingToDoError` where no test could be added or run."""
     start = await tested(context, snapshot, target)
     module = start.compilation.module_of(target.path)
     assert module is not None
     host = find_host(snapshot, module, target.path, closed)
-    draft = Draft(context, start, target, host, await survey(context, start, target), most_tests)
+    draft = TestDraft(
+        context, start, target, host, await survey(context, start, target), most_tests
+    )
     if draft.survey.problem:
         draft.obstacles.append(f"No mutants were run. {draft.survey.problem}")
     for test in start.tests:

@@ -1,11 +1,11 @@
-"""Loop 4: tests of what the code is meant to do, from a model that has not seen how it does it."""
+"""Tests of what the code is meant to do, from a model that has not seen how it does it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from burnish._actions.cover.asking import Request
 from burnish._actions.cover.briefing import members_on
-from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.draft import TestDraft
+from burnish._actions.cover.writer import TestWriter
 from burnish._core.wording import shortened
 from burnish._syntax.outline import signature
 from burnish._syntax.source import Member
@@ -24,10 +24,10 @@ class _Missing(NamedTuple):
     branches: list[str]
 
 
-async def write_intended_tests(draft: Draft, intent: str = "") -> None:
+async def write_intended_tests(draft: TestDraft, intent: str = "") -> None:
     """Failing tests that stand become the draft's suspects. `intent` adds to the Javadoc.
 
-    Half of the calls that are left start no new request here, so that loop 5 has some.
+    Half of the calls that are left start no new request here, so that some are left for mutants.
     """
     model, loop = draft.context.model, draft.context.settings.new_tests
     if model is None or not loop.enabled or draft.target.mutants_only:
@@ -38,23 +38,20 @@ async def write_intended_tests(draft: Draft, intent: str = "") -> None:
     while members := _neediest(draft, asked)[:size]:
         if asked and reserve and (model.calls_left or 0) <= reserve:
             break
-        title = "Loop 4, new tests"
-        request = Request(
-            draft, model, "intent", title, members, "tests_intended", _missing, intent
-        )
-        while len(request.members) > 1 and not request.prompt():
-            request.members = request.members[:-1]
-        asked |= {member.key for member in request.members}
-        await request.run(loop.tries)
+        writer = TestWriter(draft, "intent", members, _missing, intent, model=model)
+        while len(writer.members) > 1 and not writer.fitting_prompt():
+            writer.members = writer.members[:-1]
+        asked |= {member.key for member in writer.members}
+        await writer.write()
 
 
-def _neediest(draft: Draft, asked: set[str]) -> list[Member]:
+def _neediest(draft: TestDraft, asked: set[str]) -> list[Member]:
     gaps = draft.open_gaps
     members = [each for each in members_on(draft.subject, gaps.lines) if each.key not in asked]
     return sorted(members, key=lambda member: -len(gaps.on(member.lines)))
 
 
-def _missing(draft: Draft, members: Sequence[Member]) -> list[_Missing]:
+def _missing(draft: TestDraft, members: Sequence[Member]) -> list[_Missing]:
     source = draft.base.source(draft.target.path)
     ran = draft.start.coverage(draft.target.path).lines
     missing = []

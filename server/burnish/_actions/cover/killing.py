@@ -1,11 +1,11 @@
-"""Loop 5: tests for the mutants that survive. The search goes first, as it costs nothing."""
+"""Tests for the mutants that survive. The search goes first, as it costs nothing."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from burnish._actions.cover.asking import Request
 from burnish._actions.cover.briefing import members_on
-from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.draft import TestDraft
+from burnish._actions.cover.writer import TestWriter
 from burnish._checks.results import Mutant
 from burnish._core.progress import Step
 from burnish._core.text import SourceText
@@ -23,17 +23,12 @@ class _Survivor(NamedTuple):
     after: str | None
 
 
-async def kill_mutants(draft: Draft) -> None:
-    await search_for_tests(draft)
-    await ask_for_kills(draft)
-
-
-async def search_for_tests(draft: Draft) -> None:
+async def search_for_tests(draft: TestDraft) -> None:
     gaps = draft.open_gaps
     if not gaps:
         return
     context, path, style = draft.context, draft.target.path, draft.host.style
-    context.progress(Step("Loop 5, searching for tests"))
+    context.progress(Step("Searching for tests that kill mutants"))
     run = await context.checker.early_tests(await context.checker.compile(draft.snapshot))
     found = await find_tests(
         context.checker,
@@ -53,26 +48,23 @@ async def search_for_tests(draft: Draft) -> None:
         await draft.measure()
 
 
-async def ask_for_kills(draft: Draft) -> None:
-    model, loop = draft.context.model, draft.context.settings.mutation
-    if model is None:
+async def ask_for_kills(draft: TestDraft) -> None:
+    if (model := draft.context.model) is None:
         return
     asked: set[str] = set()
     while member := _weakest(draft, asked):
         asked.add(member.key)
-        title = f"Loop 5, mutants of {member.name}"
-        request = Request(draft, model, "mutant", title, [member], "tests_kill", _survivors)
-        await request.run(loop.tries)
+        await TestWriter(draft, "mutant", [member], _survivors, model=model).write()
 
 
-def _weakest(draft: Draft, asked: set[str]) -> Member | None:
+def _weakest(draft: TestDraft, asked: set[str]) -> Member | None:
     gaps = draft.open_gaps
     members = members_on(draft.subject, {mutant.line for mutant in gaps.mutants})
     waiting = (member for member in members if member.key not in asked)
     return max(waiting, key=lambda member: len(gaps.on(member.lines).mutants), default=None)
 
 
-def _survivors(draft: Draft, members: Sequence[Member]) -> list[_Survivor]:
+def _survivors(draft: TestDraft, members: Sequence[Member]) -> list[_Survivor]:
     source = draft.base.source(draft.target.path)
     mutants = draft.gaps.on(members[0].lines).ordered_mutants[:_MUTANTS_A_CALL]
     return [_survivor(source, mutant) for mutant in mutants]

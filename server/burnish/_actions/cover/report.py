@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from burnish._actions.cover.draft import Draft
+from burnish._actions.cover.draft import TestDraft
 from burnish._actions.cover.gaps import Gaps
 from burnish._core.findings import Check, Finding
 from burnish._core.wording import counted, listed, shortened
@@ -11,18 +11,18 @@ _UNKILLED = "unkilled"
 _MOST_OBSTACLES = 5
 
 
-def title(draft: Draft) -> str:
-    tests = counted(len(draft.kept), "test")
+def title(draft: TestDraft) -> str:
+    tests = counted(len(draft.chosen), "test")
     if draft.target.mutants_only:
         killed = counted(len(_gained(draft).mutants), "mutant")
         return f"Kill {killed} on {draft.target} with {tests}"
     return f"Add {tests} for {draft.target}"
 
 
-def shown(draft: Draft) -> list[str]:
+def shown(draft: TestDraft) -> list[str]:
     """Each sentence is about one test, so it stays true when others are left out."""
     sentences = []
-    for each in draft.kept:
+    for each in draft.chosen:
         if each.gain.mutants:
             where = _lines(mutant.line for mutant in each.gain.mutants)
             gain = f"fails on {counted(len(each.gain.mutants), 'mutant')} of {where}"
@@ -32,15 +32,15 @@ def shown(draft: Draft) -> list[str]:
     return sentences
 
 
-def not_shown(draft: Draft) -> list[str]:
+def not_shown(draft: TestDraft) -> list[str]:
     sentences = []
-    origins = {each.origin for each in draft.kept}
+    origins = {each.origin for each in draft.chosen}
     if "search" in origins:
         sentences.append(
             "That the code is right: the tests marked so record present behaviour, bugs included."
         )
     if "mutant" in origins:
-        names = listed(f"`{each.case.name}`" for each in draft.kept if each.origin == "mutant")
+        names = listed(f"`{each.case.name}`" for each in draft.chosen if each.origin == "mutant")
         sentences.append(f"The model wrote {names} with the code in view, not from intent alone.")
     sentences += draft.revisions
     if draft.gaps.mutants:
@@ -52,7 +52,7 @@ def not_shown(draft: Draft) -> list[str]:
     return sentences
 
 
-def unkilled(draft: Draft) -> list[Finding]:
+def unkilled(draft: TestDraft) -> list[Finding]:
     source = draft.base.source(draft.target.path)
     return [
         Finding(
@@ -68,7 +68,7 @@ def unkilled(draft: Draft) -> list[Finding]:
     ]
 
 
-def nothing_missing(draft: Draft) -> str:
+def nothing_missing(draft: TestDraft) -> str:
     target, survey, settings = draft.target, draft.survey, draft.context.settings
     if survey.problem:
         return f"The mutants of {target} could not be run. {survey.problem}"
@@ -85,7 +85,7 @@ def nothing_missing(draft: Draft) -> str:
     return f"The tests already take every branch and detect every mutant of {target}{dismissed}."
 
 
-def nothing_found(draft: Draft) -> str:
+def nothing_found(draft: TestDraft) -> str:
     gaps = draft.gaps
     missing = counted(len(gaps.mutants), "unkilled mutant")
     if not gaps.mutants:
@@ -105,7 +105,7 @@ def nothing_found(draft: Draft) -> str:
     return " ".join(sentences)
 
 
-def _hindrances(draft: Draft) -> list[str]:
+def _hindrances(draft: TestDraft) -> list[str]:
     sentences = list(dict.fromkeys(draft.obstacles))[:_MOST_OBSTACLES]
     doubted = draft.gaps.on(draft.doubted_lines).lines
     blamed = (suspect.blame.member for suspect in draft.suspects if suspect.blame)
@@ -121,5 +121,5 @@ def _lines(numbers: Iterable[int]) -> str:
     return f"{'lines' if len(lines) > 1 else 'line'} {listed(lines)}"
 
 
-def _gained(draft: Draft) -> Gaps:
-    return Gaps(frozenset(mutant for each in draft.kept for mutant in each.gain.mutants))
+def _gained(draft: TestDraft) -> Gaps:
+    return Gaps(frozenset(mutant for each in draft.chosen for mutant in each.gain.mutants))

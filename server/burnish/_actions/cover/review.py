@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from burnish._actions.cover.briefing import brief, members_on
-from burnish._actions.cover.draft import Draft, Origin
+from burnish._actions.cover.draft import Origin, TestDraft
 from burnish._actions.cover.reading import tests_in_reply
+from burnish._actions.cover.screening import RanTest, Rejected
 from burnish._actions.cover.suspects import Suspect, blame, failure_phrase, lines_covered
-from burnish._actions.cover.trial import Ran, Rejected
 from burnish._core.progress import Step
 from burnish._core.wording import shortened
 from burnish._llm.model import Model
@@ -32,7 +32,7 @@ _LONGEST_REASON = 400
 
 
 async def review(
-    draft: Draft, model: Model, failed: Sequence[Ran], origin: Origin, intent: str
+    draft: TestDraft, model: Model, failed: Sequence[RanTest], origin: Origin, intent: str
 ) -> list[Rejected]:
     """Returns the tests that failed by their own fault, before the code had a say.
 
@@ -56,7 +56,7 @@ async def review(
     return rejected
 
 
-def _stand(draft: Draft, ran: Ran) -> Suspect | None:
+def _stand(draft: TestDraft, ran: RanTest) -> Suspect | None:
     path, failure = draft.target.path, ran.result.failures[0]
     in_test = failure.kind == "runtime-error" and all(frame.in_test for frame in failure.frames)
     if in_test or not lines_covered(ran.run, path, ran.result):
@@ -68,7 +68,7 @@ def _stand(draft: Draft, ran: Ran) -> Suspect | None:
 
 
 async def _decide(
-    draft: Draft, model: Model, suspect: Suspect, ran: Ran, intent: str
+    draft: TestDraft, model: Model, suspect: Suspect, ran: RanTest, intent: str
 ) -> TestCase | None:
     """Withdraws the suspect or lets it stand. Returns the test that is to take its place."""
     name, phrase = suspect.case.name, failure_phrase(suspect.failure)

@@ -1,1 +1,1 @@
-"""Loops 1 to 3: repairing compile errors, failing tests and PMD findings."""
+"""Fixing compile errors, failing tests and PMD findings."""

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from burnish._actions.context import Context
 from burnish._actions.fix.formatting import formatted, unformatted
-from burnish._actions.fix.loop import solve
 from burnish._actions.fix.problems import is_at, problems_in, require_source, warnings_in
 from burnish._actions.fix.solution import Solution
+from burnish._actions.fix.solving import solve
 from burnish._checks.compiling.compilation import errors_of
 from burnish._core.findings import Check, Finding, described
 from burnish._core.proposals import Outcome

@@ -28,17 +28,13 @@ class Candidate:
 
 
 async def candidate_from(
-    context: Context,
-    snapshot: Snapshot,
-    reply: Reply,
-    views: Sequence[View],
-    earlier: Sequence[Dependency],
-    base: Snapshot,
+    context: Context, current: Candidate, reply: Reply, views: Sequence[View], base: Snapshot
 ) -> Candidate:
     """Raises `ReplyError`. Imports that the model forgot are added, and those it orphaned removed.
 
-    `snapshot` has the `earlier` dependencies in its build files, and `base` does not.
+    The reply changes `current`, whose dependencies the build files of `base` do not name.
     """
+    snapshot, earlier = current.snapshot, current.dependencies
     proposed = read_change(reply, snapshot, views)
     texts = {}
     for path, text in proposed.texts.items():
@@ -50,18 +46,16 @@ async def candidate_from(
         texts[path] = without_orphaned_imports(text_in(snapshot, path), text)
     changed = snapshot.with_texts(texts)
     paths = [*texts, *(view.path for view in views)]
-    async with checker_for(context, base, earlier) as current:
-        changed = await with_imports(current.checker, changed, texts)
+    async with checker_for(context, base, earlier) as known:
+        changed = await with_imports(known.checker, changed, texts)
         # Models name libraries that the project has, or that their code never uses.
-        is_needed = proposed.dependencies and not (await current.checker.compile(changed)).ok
-    known = {each.coordinates for each in earlier}
+        is_needed = proposed.dependencies and not (await known.checker.compile(changed)).ok
+    had = {each.coordinates for each in earlier}
     named = [
-        Dependency(coordinates=c, needed_by=paths[0])
-        for c in proposed.dependencies
-        if c not in known
+        Dependency(coordinates=c, needed_by=paths[0]) for c in proposed.dependencies if c not in had
     ]
     if not (is_needed and named):
-        return Candidate(changed, tuple(earlier))
+        return Candidate(changed, earlier)
     dependencies = (*earlier, *named)
     changed = await _with_entries(context, base, changed, dependencies)
     async with checker_for(context, base, dependencies) as extended:

@@ -29,7 +29,7 @@ _JAVADOC = re.compile(r"^[ \t]*/\*\*.*?\*/\s*?\n", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Request:
+class Briefing:
     kind: Kind
     # The code to change, and what is wrong with it.
     snapshot: Snapshot
@@ -78,12 +78,12 @@ _DETAILS = (
 _DETAILS_IF_SMALL = (_Detail(Size.PIECES, findings=1, suspects=1, references=1), _DETAILS[-1])
 
 
-async def prompt_for(context: Context, model: Model, request: Request) -> Prompt:
+async def prompt_for(context: Context, model: Model, briefing: Briefing) -> Prompt:
     """The fullest that fits. If none does, the smallest, which the model will refuse."""
     is_small = model.endpoint.is_small
-    suspected = _in_turn(await _suspected(context, request), request.misses, is_small)
+    suspected = _in_turn(await _suspected(context, briefing), briefing.misses, is_small)
     for detail in _DETAILS_IF_SMALL if is_small else _DETAILS:
-        prompt = _rendered(context, request, suspected, detail, is_small)
+        prompt = _rendered(context, briefing, suspected, detail, is_small)
         room = min(model.prompt_tokens, _MOST_TOKENS)
         # Shown a whole file, a model may answer with all of it.
         if estimate_tokens(prompt.text) <= (room // 2 if detail.size == Size.WHOLE else room):
@@ -91,12 +91,12 @@ async def prompt_for(context: Context, model: Model, request: Request) -> Prompt
     return prompt
 
 
-async def _suspected(context: Context, request: Request) -> list[Suspect]:
-    if request.findings[0].check != Check.TESTS:
+async def _suspected(context: Context, briefing: Briefing) -> list[Suspect]:
+    if briefing.findings[0].check != Check.TESTS:
         return []
-    compilation = await context.checker.compile(request.snapshot)
+    compilation = await context.checker.compile(briefing.snapshot)
     run = await context.checker.early_tests(compilation)
-    return suspects(run, request.findings, context.last_green, request.asked_for)
+    return suspects(run, briefing.findings, context.last_green, briefing.asked_for)
 
 
 def _in_turn(suspected: list[Suspect], misses: int, is_small: bool) -> list[Suspect]:
@@ -108,12 +108,12 @@ def _in_turn(suspected: list[Suspect], misses: int, is_small: bool) -> list[Susp
 
 
 def _rendered(
-    context: Context, request: Request, suspected: list[Suspect], detail: _Detail, is_small: bool
+    context: Context, briefing: Briefing, suspected: list[Suspect], detail: _Detail, is_small: bool
 ) -> Prompt:
-    request = replace(request, findings=request.findings[: detail.findings])
+    briefing = replace(briefing, findings=briefing.findings[: detail.findings])
     suspected = suspected[: detail.suspects]
-    snapshot, first = request.snapshot, request.findings[0]
-    focus = list(_focus(context, request, suspected).items())[: 1 if is_small else None]
+    snapshot, first = briefing.snapshot, briefing.findings[0]
+    focus = list(_focus(context, briefing, suspected).items())[: 1 if is_small else None]
     views = tuple(View(path, detail.size == Size.WHOLE, frozenset(lines)) for path, lines in focus)
     paths = [view.path for view in views]
     sources = [
@@ -126,51 +126,51 @@ def _rendered(
     if detail.has_extras and first.check == Check.TESTS and context.last_green:
         concerned = dict.fromkeys([*paths, *(suspect.path for suspect in suspected)])
         since_green = material.diff_between(
-            context.last_green, request.before or snapshot, concerned
+            context.last_green, briefing.before or snapshot, concerned
         )
-    if detail.has_extras and request.refused:
-        refused_diff = material.diff_between(snapshot, request.refused, paths)
-    is_stuck_on_logic = request.misses > 1 and first.check == Check.TESTS and not request.goal
+    if detail.has_extras and briefing.refused:
+        refused_diff = material.diff_between(snapshot, briefing.refused, paths)
+    is_stuck_on_logic = briefing.misses > 1 and first.check == Check.TESTS and not briefing.goal
     home = home_of(context.checker.model, first.path)
     text = render(
         "fix_small" if is_small else "fix",
-        kind=request.kind,
+        kind=briefing.kind,
         check=first.check,
-        intent=request.intent[:_LONGEST_INTENT],
+        intent=briefing.intent[:_LONGEST_INTENT],
         sources=sources,
         is_cut=detail.size != Size.WHOLE,
         references=[
-            *(_other_side(request, suspected, detail.size, is_small) if detail.has_extras else ()),
-            *_signatures(request, views, is_small)[: detail.references],
+            *(_other_side(briefing, suspected, detail.size, is_small) if detail.has_extras else ()),
+            *_signatures(briefing, views, is_small)[: detail.references],
         ],
         since_green=since_green,
-        goal="\n".join(map(described, request.goal[: detail.findings])),
-        problems=feedback(snapshot, request.findings, is_small=is_small),
-        diagnosis=request.diagnosis,
-        refusals=request.refusals[: detail.findings],
+        goal="\n".join(map(described, briefing.goal[: detail.findings])),
+        problems=feedback(snapshot, briefing.findings, is_small=is_small),
+        diagnosis=briefing.diagnosis,
+        refusals=briefing.refusals[: detail.findings],
         refused_diff=refused_diff,
-        afresh=is_stuck_on_logic and request.kind == "repair",
+        afresh=is_stuck_on_logic and briefing.kind == "repair",
         release=home[1].release if home else 17,
     )
     return Prompt(text, views)
 
 
-def _focus(context: Context, request: Request, suspected: list[Suspect]) -> dict[str, set[int]]:
+def _focus(context: Context, briefing: Briefing, suspected: list[Suspect]) -> dict[str, set[int]]:
     """The files that the model may change, each with the lines that matter."""
     focus: dict[str, set[int]] = defaultdict(set)
-    build, snapshot = context.checker.model, request.snapshot
-    if request.findings[0].check == Check.TESTS and request.kind != "update-test":
+    build, snapshot = context.checker.model, briefing.snapshot
+    if briefing.findings[0].check == Check.TESTS and briefing.kind != "update-test":
         for suspect in suspected:
             focus[suspect.path].update(suspect.lines)
     else:
-        for finding in request.findings:
+        for finding in briefing.findings:
             focus[finding.path].add(finding.span.line)
-    before = request.before or snapshot
+    before = briefing.before or snapshot
     for path in sorted(snapshot.changed_from(before)):
         focus[path] |= changed_lines(text_in(before, path), text_in(snapshot, path))
     # A test that does not compile, or runs no code yet, may want a member that its class lacks.
-    tests = [f for f in request.findings if f.check != Check.PMD and is_test_source(build, f.path)]
-    if request.kind != "update-test" and not suspected:
+    tests = [f for f in briefing.findings if f.check != Check.PMD and is_test_source(build, f.path)]
+    if briefing.kind != "update-test" and not suspected:
         for path in _classes_under_test(context, snapshot, tests):
             focus.setdefault(path, set())
     return {path: focus[path] for path in focus if path in snapshot.files and home_of(build, path)}
@@ -186,25 +186,25 @@ def _classes_under_test(context: Context, snapshot: Snapshot, findings: list[Fin
 
 
 def _other_side(
-    request: Request, suspected: list[Suspect], size: Size, is_small: bool
+    briefing: Briefing, suspected: list[Suspect], size: Size, is_small: bool
 ) -> list[str]:
     """The tests, for a fix of the code, and the code, for an update of the tests."""
-    snapshot = request.snapshot
-    if request.kind == "update-test":
+    snapshot = briefing.snapshot
+    if briefing.kind == "update-test":
         return [
             material.shown(text_in(snapshot, s.path), s.lines, Size.PIECES) for s in suspected[:3]
         ]
-    if request.findings[0].check == Check.TESTS and not is_small:
-        return material.failing_tests(snapshot, request.findings, size)
+    if briefing.findings[0].check == Check.TESTS and not is_small:
+        return material.failing_tests(snapshot, briefing.findings, size)
     return []
 
 
-def _signatures(request: Request, views: Sequence[View], is_small: bool) -> list[str]:
+def _signatures(briefing: Briefing, views: Sequence[View], is_small: bool) -> list[str]:
     """Of the types that the errors name and, unless the model is small, that the code names."""
-    snapshot, shown = request.snapshot, [view.path for view in views]
-    errors = [finding for finding in request.findings if finding.check == Check.COMPILE]
+    snapshot, shown = briefing.snapshot, [view.path for view in views]
+    errors = [finding for finding in briefing.findings if finding.check == Check.COMPILE]
     words = {word for error in errors for word in token_texts(error.message)}
-    near = request.findings[0].path
+    near = briefing.findings[0].path
     if is_small:
         return material.signatures(snapshot, words, near, skipped=())
     for view in views:

@@ -11,17 +11,8 @@ from burnish._llm.errors import ModelError
 from burnish._verify.claim import Claim, Verdict
 from burnish._verify.judge import judge
 
-
-@dataclass(frozen=True)
-class Attempt:
-    """One try of the model."""
-
-    # The kind of error that it was told of, and whether its answer made that go away.
-    feedback: str
-    gone: bool
-
-
-OnAttempt = Callable[[Attempt], None]
+# Told of each try: the kind of error that was fed back, and whether the answer made it go away.
+OnAttempt = Callable[[tuple[str, bool]], None]
 
 
 @dataclass

@@ -1,18 +1,17 @@
-"""Loops 3 to 5 on code that passes its tests: clean it up, test it, and kill its mutants."""
+"""For code that passes its tests: clean it up, test it, and kill its mutants."""
 
-from burnish._actions.cover.draft import Draft, open_draft
+from burnish._actions.cover.draft import TestDraft, open_draft
 from burnish._actions.cover.intended import write_intended_tests
-from burnish._actions.cover.killing import kill_mutants, search_for_tests
+from burnish._actions.cover.killing import ask_for_kills, search_for_tests
 from burnish._actions.cover.suspects import Suspect
 from burnish._actions.cover.target import NothingToDoError, Target
-from burnish._actions.fix.loop import solve
+from burnish._actions.fix.solving import solve
 from burnish._actions.generate.checking import check
 from burnish._actions.generate.history import Stage
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
-from burnish._actions.generate.writer import Writer
-from burnish._core.diffs import changed_lines
-from burnish._core.findings import Finding
+from burnish._actions.generate.writer import CodeWriter
+from burnish._core.finding_matches import is_on_a_new_line
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import parse
 
@@ -33,7 +32,8 @@ async def run_later_loops(work: Work, version: Version) -> None:
         if loops.mutation.enabled:
             draft = await _open(work, version)
             try:
-                await kill_mutants(draft)
+                await search_for_tests(draft)
+                await ask_for_kills(draft)
             finally:
                 _keep(work, Stage.MUTATION, version, draft)
     except NothingToDoError as error:
@@ -57,9 +57,9 @@ async def _clean_up(work: Work, version: Version) -> Version:
     snapshot = version.on(start)
     if not context.settings.pmd.enabled:
         return version
-    work.announce("Loop 3, static analysis")
+    work.announce("Cleaning up PMD findings")
     result = await context.checker.pmd(await context.checker.compile(snapshot), version.sources)
-    problems = [each for each in result.findings if _is_in_new_code(each, start, snapshot)]
+    problems = [each for each in result.findings if is_on_a_new_line(each, start, snapshot)]
     if not problems:
         return version
     solution = await solve(
@@ -67,7 +67,7 @@ async def _clean_up(work: Work, version: Version) -> Version:
         snapshot,
         problems,
         intent=work.assignment.intent,
-        on_attempt=lambda attempt: work.history.repairs.append((attempt.feedback, attempt.gone)),
+        on_attempt=work.history.repairs.append,
     )
     changed = solution.snapshot.changed_from(snapshot)
     if changed and changed.issubset(version.sources):
@@ -76,13 +76,6 @@ async def _clean_up(work: Work, version: Version) -> Version:
     if solution.error:
         raise solution.error
     return version
-
-
-def _is_in_new_code(finding: Finding, start: Snapshot, snapshot: Snapshot) -> bool:
-    if finding.path not in start.files:
-        return True
-    old, new = (each.source(finding.path).text for each in (start, snapshot))
-    return finding.span.line in changed_lines(old, new)
 
 
 async def _write_tests(work: Work, version: Version) -> Version:
@@ -95,21 +88,21 @@ async def _write_tests(work: Work, version: Version) -> Version:
     cases = draft.cases
     for suspect in draft.suspects[:_MOST_SUSPECTS]:
         ground = draft.host.holding([*cases, suspect.case], work.assignment.start)[0]
-        if mended := await _mend_for(work, version, ground, suspect):
-            version, cases = mended, [*cases, suspect.case]
+        if fixed := await _fix_for(work, version, ground, suspect):
+            version, cases = fixed, [*cases, suspect.case]
             tested = version.becoming(version.on(ground), work.assignment.start)
             work.history.add(Stage.NEW_TESTS, tested)
     return tested
 
 
-async def _mend_for(
+async def _fix_for(
     work: Work, version: Version, ground: Snapshot, suspect: Suspect
 ) -> Version | None:
     """The model holds to a test that fails, so the code is changed, if all others still pass."""
-    work.announce("Loop 4, mending the code for a new test")
-    writer = Writer(work, work.model, ground, work.context.settings.new_tests.tries, like=version)
+    tries = work.context.settings.new_tests.tries
+    writer = CodeWriter(work, ground, tries, like=version, model=work.model)
     writer.best = await check(work, version, ground)
-    await writer.mend(writer.best)
+    await writer.fix(writer.best)
     if not writer.best.ok:
         return None
     work.findings.remove(suspect.finding)
@@ -117,7 +110,7 @@ async def _mend_for(
     return writer.best.version
 
 
-async def _open(work: Work, version: Version) -> Draft:
+async def _open(work: Work, version: Version) -> TestDraft:
     assignment = work.assignment
     snapshot = version.on(assignment.start)
     target = Target(version.path, written_lines(work, version))
@@ -134,10 +127,10 @@ def written_lines(work: Work, version: Version) -> range | None:
     return member.lines if member else None
 
 
-def _keep(work: Work, stage: Stage, version: Version, draft: Draft) -> Version:
+def _keep(work: Work, stage: Stage, version: Version, draft: TestDraft) -> Version:
     version = version.becoming(draft.snapshot, work.assignment.start)
     work.history.add(stage, version)
-    origins = {kept.origin for kept in draft.kept}
+    origins = {each.origin for each in draft.chosen}
     if origins - {"search"}:
         work.not_shown.append(MODEL_TESTS)
     if "search" in origins:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from burnish._actions.cover.host import Host
 from burnish._actions.cover.reading import tests_in_reply
-from burnish._actions.cover.trial import Ran, Trial, by_run
+from burnish._actions.cover.screening import RanTest, Screening, by_run
 from burnish._actions.generate.briefing import prompt
 from burnish._actions.generate.expectations import Blanked, answers_in, blanked, same_value
 from burnish._actions.generate.version import Version
@@ -104,10 +104,10 @@ async def _usable(
     work: Work, host: Host, subject: Version, run: TestRun, cases: list[TestCase]
 ) -> list[TestCase]:
     context = await work.context_with(subject.dependencies)
-    trial = Trial(context, run, host, ())
-    await trial.hold(cases)
+    screening = Screening(context, run, host, ())
+    await screening.hold(cases)
     steady = set()
-    for shared, together in by_run([ran for ran in trial.ran if _calls_subject(ran, subject)]):
+    for shared, together in by_run([ran for ran in screening.ran if _calls_subject(ran, subject)]):
         # Running into a limit again would be slow, and is seldom chance.
         quick = [ran.result for ran in together if not _hit_a_limit(ran)]
         outcomes = {(ran.result.id, ran.result.status) for ran in together}
@@ -119,11 +119,11 @@ async def _usable(
     return [case for case in cases if case in steady]
 
 
-def _hit_a_limit(ran: Ran) -> bool:
+def _hit_a_limit(ran: RanTest) -> bool:
     return any(failure.kind.endswith("-limit") for failure in ran.result.failures)
 
 
-def _calls_subject(ran: Ran, subject: Version) -> bool:
+def _calls_subject(ran: RanTest, subject: Version) -> bool:
     """A model may test a copy of the method that it wrote beside the test."""
     return _hit_a_limit(ran) or any(ran.run.coverage(subject.path, [ran.result]).lines.values())
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from math import ceil
 
 from burnish._actions.cover.host import Host, find_host
+from burnish._actions.cover.screening import Screening
 from burnish._actions.cover.target import NothingToDoError
-from burnish._actions.cover.trial import Trial
 from burnish._actions.generate.checking import Checked, check
 from burnish._actions.generate.history import Stage
 from burnish._actions.generate.later_loops import MODEL_TESTS
@@ -17,7 +17,7 @@ from burnish._actions.generate.questions import settle
 from burnish._actions.generate.selectors import PassMatrix, Row, first_choices
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
-from burnish._actions.generate.writer import Writer
+from burnish._actions.generate.writer import CodeWriter
 from burnish._core.concurrency import gather
 from burnish._core.wording import counted, listed
 from burnish._llm.errors import BudgetError
@@ -70,26 +70,29 @@ async def _sample_candidates(work: Work) -> list[Checked]:
     settings, calls = work.options.settings, work.model.calls_left
     model = work.model.metered(None if calls is None else ceil(calls / 2))
     start, tries = work.assignment.start, 1 + settings.refinements
-    leader = Writer(work, model, start, tries, is_leading=True)
+    leader = CodeWriter(work, start, tries, is_leading=True, model=model)
     await leader.write_first()
     await _together(work, _write_once, [leader])
     if leader.best is None:
         return []
     leader.like = leader.best.version
-    others = [Writer(work, model, start, tries, leader.like) for _ in range(1, settings.candidates)]
+    others = [
+        CodeWriter(work, start, tries, leader.like, model=model)
+        for _ in range(1, settings.candidates)
+    ]
     await _together(work, _develop, [leader, *others])
     return [writer.best for writer in (leader, *others) if writer.best]
 
 
-async def _write_once(writer: Writer) -> None:
+async def _write_once(writer: CodeWriter) -> None:
     while writer.best is None and writer.calls_left > 0:
         await writer.write(Stage.COMPILE, is_sampled=True)
 
 
-async def _develop(writer: Writer) -> None:
+async def _develop(writer: CodeWriter) -> None:
     await _write_once(writer)
     if writer.best:
-        await writer.mend(writer.best)
+        await writer.fix(writer.best)
 
 
 async def _refine(
@@ -105,7 +108,9 @@ async def _refine(
     distinct = {each.version.essence: each.version for each in candidates}.values()
     originals = [await check(work, version, ground) for version in distinct]
     tries = work.options.settings.refinements
-    writers = [Writer(work, model, ground, tries, each.version, best=each) for each in originals]
+    writers = [
+        CodeWriter(work, ground, tries, each.version, best=each, model=model) for each in originals
+    ]
     await _together(work, _develop, writers)
     improved = [
         await check(work, writer.best.version, start)
@@ -125,9 +130,9 @@ async def _pass_matrix(
     async def run(checked: Checked) -> _Candidate:
         assert checked.run is not None
         version = checked.version
-        trial = Trial(await work.context_with(version.dependencies), checked.run, host, ())
-        await trial.hold(tests)
-        passed = {ran.case for ran in trial.ran if ran.result.status == "passed"}
+        screening = Screening(await work.context_with(version.dependencies), checked.run, host, ())
+        await screening.hold(tests)
+        passed = {ran.case for ran in screening.ran if ran.result.status == "passed"}
         return _Candidate(version, counts[version.essence], tuple(t in passed for t in tests))
 
     return await gather(run(distinct[essence]) for essence in counts)
@@ -184,12 +189,12 @@ def _report(
 
 
 async def _together(
-    work: Work, step: Callable[[Writer], Awaitable[None]], writers: Sequence[Writer]
+    work: Work, step: Callable[[CodeWriter], Awaitable[None]], writers: Sequence[CodeWriter]
 ) -> None:
     """A few at a time. One that runs out of calls ends with what it has."""
     room = asyncio.Semaphore(work.options.settings.concurrency)
 
-    async def run(writer: Writer) -> None:
+    async def run(writer: CodeWriter) -> None:
         async with room:
             try:
                 await step(writer)

@@ -4,7 +4,7 @@ from burnish._actions.generate.later_loops import run_later_loops
 from burnish._actions.generate.mutual import mutual
 from burnish._actions.generate.options import Strategy
 from burnish._actions.generate.work import Work
-from burnish._actions.generate.writer import Writer
+from burnish._actions.generate.writer import CodeWriter
 from burnish._llm.errors import BudgetError
 
 
@@ -19,18 +19,19 @@ async def run_strategy(strategy: Strategy, work: Work) -> None:
 
 async def _single(work: Work) -> None:
     work.announce("Writing the code")
-    await Writer(work, work.model, work.assignment.start, 1, is_leading=True).write_first()
+    await CodeWriter(
+        work, work.assignment.start, 1, is_leading=True, model=work.model
+    ).write_first()
 
 
 async def _loops(work: Work) -> None:
     work.announce("Writing the code")
     calls = work.options.settings.iterations
-    writer = Writer(work, work.model, work.assignment.start, calls, is_leading=True)
+    writer = CodeWriter(work, work.assignment.start, calls, is_leading=True, model=work.model)
     current = await writer.write_first()
     while True:
-        if current and not current.ok:
-            work.announce("Loops 1 and 2, mending the code")
-            await writer.mend(current)
+        if current:
+            await writer.fix(current)
         stage, loop = writer.loop_for(writer.best)
         if writer.best and writer.best.ok:
             await run_later_loops(work, writer.best.version)

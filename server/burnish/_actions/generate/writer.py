@@ -1,7 +1,8 @@
-"""Loops 1 and 2: the model writes a version, and mends it from typed feedback."""
+"""What the retry loop does for new code: a version is written, then fixed from typed feedback."""
 
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from burnish._actions.generate.briefing import code_of, prompt
 from burnish._actions.generate.checking import Checked, check
@@ -9,26 +10,26 @@ from burnish._actions.generate.history import Stage
 from burnish._actions.generate.reading import read_version
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
+from burnish._actions.retry import Goal, RetryLoop
 from burnish._core.finding_matches import identity
 from burnish._core.settings.loops import Loop
 from burnish._core.snapshot import Snapshot
-from burnish._llm.errors import PromptSizeError, ReplyError
-from burnish._llm.model import Model
+from burnish._llm.errors import PromptSizeError
+from burnish._llm.model import Reply
 
 # For replies that are to differ from each other.
 SAMPLED_TEMPERATURE = 0.8
-_TEMPERATURE_STEP = 0.1
-# Models seldom mend these by patching, so after two vain tries a fresh start is the better bet.
+# Models seldom fix these by patching, so after two vain tries a fresh start is the better bet.
 _LOGIC = ("wrong-answer", "time-limit")
 _VAIN_TRIES = 2
+_TITLES = {Stage.COMPILE: "Fixing compile errors", Stage.TESTS: "Fixing failing tests"}
 
 
 @dataclass
-class Writer:
+class CodeWriter(RetryLoop[Version]):
     """One line of attempts. `best` is kept up to date, so an error loses nothing."""
 
     work: Work
-    model: Model
     # The project, with the tests that a version has to pass.
     ground: Snapshot
     calls_left: int
@@ -37,42 +38,27 @@ class Writer:
     # Each reply counts as an iteration in the work's history.
     is_leading: bool = False
     best: Checked | None = None
-    # Why the last reply could not be used, if so.
-    complaint: str = ""
+    # The version that is being fixed. With none, the model writes new code.
+    _current: Checked | None = None
+    _stage: Stage = Stage.FIRST
+    _vain_tries: int = 0
 
     async def write_first(self) -> Checked | None:
         return await self.write(Stage.FIRST, is_sampled=self.work.assignment.is_sampled)
 
     async def write(self, stage: Stage, *, is_sampled: bool) -> Checked | None:
         """New code. Of earlier attempts, the model learns only how the best one failed."""
-        assignment = self.work.assignment
-        stub, faulty = assignment.stub, None
-        if stub and stub.is_faulty:
-            faulty = assignment.start.source(stub.path).text
-        lesson = self.best.feedback if self.best and self.best.run else ""
-        text = self._prompt("write", faulty=faulty, lesson=lesson)
-        return await self._attempt(stage, text, None, None if is_sampled else 0)
+        self._stage, self._current = stage, None
+        self.top_p = None if is_sampled else self.work.context.settings.top_p
+        await self.attempt(SAMPLED_TEMPERATURE if is_sampled else 0)
+        return self._current
 
-    async def mend(self, current: Checked) -> None:
+    async def fix(self, current: Checked) -> None:
         """Until all passes, a loop has used its tries, or the logic is stuck."""
-        tries: Counter[Stage] = Counter()
-        repeats = vain = 0
-        while current.kind and self.calls_left > 0 and vain < _VAIN_TRIES:
-            stage, loop = self.loop_for(current)
-            if not loop.enabled or tries[stage] >= loop.tries:
-                return
-            tries[stage] += 1
-            code = code_of(self.work.assignment, current.version)
-            text = self._prompt("mend", code=code, feedback=current.feedback)
-            temperature = min(repeats * _TEMPERATURE_STEP, 1)
-            try:
-                new = await self._attempt(stage, text, current.version, temperature) or current
-            except PromptSizeError:
-                return
-            self.work.history.repairs.append((current.kind, _is_mended(current, new)))
-            repeats = repeats + 1 if _trouble(new) == _trouble(current) else 0
-            vain = vain + (current.kind in _LOGIC) if new.rank <= current.rank else 0
-            current = new
+        self._current, self._vain_tries = current, 0
+        self.top_p = self.work.context.settings.top_p
+        with suppress(PromptSizeError):
+            await self.run(self.work.context.progress)
 
     def loop_for(self, checked: Checked | None) -> tuple[Stage, Loop]:
         loops = self.work.context.settings
@@ -80,47 +66,51 @@ class Writer:
             return Stage.COMPILE, loops.compile
         return Stage.TESTS, loops.given_tests
 
-    def _prompt(self, template: str, **values: object) -> str:
-        assignment = self.work.assignment
+    def goal(self) -> Goal | None:
+        current = self._current
+        self._stage, loop = self.loop_for(current)
+        may_go_on = loop.enabled and self.calls_left > 0 and self._vain_tries < _VAIN_TRIES
+        if current is None or current.ok or not may_go_on:
+            return None
+        trouble = current.kind, frozenset(map(identity, current.problems))
+        return Goal(_TITLES[self._stage], loop.tries, trouble)
+
+    async def prompt(self) -> str:
+        assignment, stub = self.work.assignment, self.work.assignment.stub
         paths = [*sorted(self.ground.changed_from(assignment.start)), *assignment.trusted]
-        return prompt(
-            self.model,
-            assignment,
-            template,
-            interface=self.like,
-            tests=[self.ground.source(path).text for path in dict.fromkeys(paths)],
-            complaint=self.complaint,
-            **values,
-        )
+        tests = [self.ground.source(path).text for path in dict.fromkeys(paths)]
+        fill = partial(prompt, self.model, assignment, interface=self.like, tests=tests)
+        if current := self._current:
+            code = code_of(assignment, current.version)
+            return fill("fix", complaint=self.complaint, code=code, feedback=current.feedback)
+        faulty = assignment.start.source(stub.path).text if stub and stub.is_faulty else None
+        lesson = self.best.feedback if self.best and self.best.run else ""
+        return fill("write", complaint=self.complaint, faulty=faulty, lesson=lesson)
 
-    async def _attempt(
-        self, stage: Stage, text: str, previous: Version | None, temperature: float | None
-    ) -> Checked | None:
-        """With no `temperature`, the reply is sampled freely."""
+    async def attempt(self, temperature: float) -> bool:
         self.calls_left -= 1
-        if temperature is None:
-            reply = await self.model.ask(text, temperature=SAMPLED_TEMPERATURE)
-        else:
-            top_p = self.work.context.settings.top_p
-            reply = await self.model.ask(text, temperature=temperature, top_p=top_p)
-        checked, self.complaint = None, ""
-        try:
-            version = await read_version(self.work, reply, previous=previous, like=self.like)
-        except ReplyError as error:
-            self.complaint = self.work.complaint = str(error)
-        else:
-            checked = await check(self.work, version, self.ground)
-            if self.best is None or checked.rank >= self.best.rank:
-                self.best = checked
+        return await super().attempt(temperature)
+
+    async def read(self, reply: Reply) -> Version:
+        previous = self._current.version if self._current else None
+        return await read_version(self.work, reply, previous=previous, like=self.like)
+
+    async def verify(self, answer: Version | None) -> bool:
+        work, old = self.work, self._current
+        work.complaint = self.complaint or work.complaint
+        if answer:
+            self._current = await check(work, answer, self.ground)
+            if self.best is None or self._current.rank >= self.best.rank:
+                self.best = self._current
         if self.is_leading:
-            self.work.history.add(stage, self.best.version if self.best else None)
-        return checked
+            work.history.add(self._stage, self.best.version if self.best else None)
+        if old and old.kind and (new := self._current):
+            work.history.repairs.append((old.kind, _is_fixed(old, new)))
+            is_vain = new.rank <= old.rank
+            self._vain_tries = self._vain_tries + (old.kind in _LOGIC) if is_vain else 0
+        return False
 
 
-def _trouble(checked: Checked) -> object:
-    return checked.kind, {identity(problem) for problem in checked.problems}
-
-
-def _is_mended(old: Checked, new: Checked) -> bool:
+def _is_fixed(old: Checked, new: Checked) -> bool:
     """Code that did not compile now does, or code that failed its tests now passes them."""
     return new.ok or (old.run is None and new.run is not None)

@@ -1,1 +1,1 @@
-"""The five loops in order, on one class."""
+"""A repair, clean-ups and new tests in turn, on one class."""

@@ -12,16 +12,16 @@ from burnish._actions.cover.action import propose_tests
 from burnish._actions.cover.target import Target, member_target
 from burnish._actions.fix.action import propose
 from burnish._actions.fix.problems import problems_in
-from burnish._actions.refine.portions import portions
+from burnish._actions.fix.solving import by_member
 from burnish._core.finding_matches import relocated
 from burnish._core.findings import Check, Finding, described
 from burnish._core.progress import Step
 from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted, listed
-from burnish._syntax.source import parse
 
 _MOST_CLEAN_UPS = 3
+_FINDINGS_A_CLEAN_UP = 8
 _MOST_TESTS = 20
 # Clean-ups start no further request once they have used this share of the calls that were left.
 _CLEAN_UP_SHARE = 1 / 3
@@ -65,7 +65,7 @@ class _Refinement:
     _repairs: list[str] = field(default_factory=list)
 
     async def repair(self) -> None:
-        """Loops 1 and 2. A compile error stops every test, so it counts wherever in the file."""
+        """A compile error stops every test, so it counts wherever in the file."""
         settings = self.context.settings
         for check, loop in ((Check.COMPILE, settings.compile), (Check.TESTS, settings.given_tests)):
             lines = None if check == Check.COMPILE else self.target.lines
@@ -77,21 +77,22 @@ class _Refinement:
                 self._repairs.append(proposal.id)
 
     async def clean_up(self) -> list[Snapshot]:
-        """Loop 3. Returns the code as each clean-up leaves it."""
+        """Returns the code as each clean-up leaves it."""
         if not self.context.settings.pmd.enabled:
             return []
         findings = await self._problems(Check.PMD, self.target.lines)
-        file = parse(self.snapshot.source(self.target.path).text)
         context = self.context.metered()
         left = context.model.calls_left if context.model else None
         cleaned: list[Snapshot] = []
         untried = len(findings)
-        for portion in portions(file, findings):
+        # By member, so that no two clean-ups change the same lines.
+        for batch in by_member(self.snapshot, findings, _FINDINGS_A_CLEAN_UP):
             if len(cleaned) == _MOST_CLEAN_UPS:
                 break
             if left and context.cost.calls >= left * _CLEAN_UP_SHARE:
                 reason = "The remaining model calls were kept for tests."
                 context = replace(context, model=None, no_model_reason=reason)
+            portion = batch[:_FINDINGS_A_CLEAN_UP]
             untried -= len(portion)
             if proposal := await self._solve(context, portion):
                 cleaned.append(_applied(proposal, self.snapshot))

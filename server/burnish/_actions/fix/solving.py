@@ -1,11 +1,11 @@
-"""Loops 1 to 3: what can be done mechanically first, then the model."""
+"""Solving findings: what can be done mechanically first, then the model."""
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 from burnish._actions.context import Context
 from burnish._actions.fix.candidates import Candidate
-from burnish._actions.fix.dialogue import Dialogue
+from burnish._actions.fix.fixer import Fixer
 from burnish._actions.fix.solution import OnAttempt, Solution
 from burnish._actions.mechanical.imports import unknown_name, with_imports
 from burnish._actions.mechanical.unused import without_orphaned_imports, without_unused
@@ -14,7 +14,6 @@ from burnish._core.proposals import Kind
 from burnish._core.settings.loops import Loop
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import file_name
-from burnish._llm.model import Model
 from burnish._syntax.marks import without_marks
 from burnish._syntax.source import parse
 from burnish._verify.claim import Claim, Verdict
@@ -53,10 +52,13 @@ async def solve(
         solution.reason = f"{why} {context.no_model_reason}"
         return solution
     # Imports that compile but leave a test red are a start that the model can build on.
-    draft = refused if refused and refused[1].findings and first.check == Check.COMPILE else None
-    for batch in _batches(left, snapshot, context.model):
-        dialogue = Dialogue(context, context.model, solution, batch, asked_for, on_attempt, draft)
-        await dialogue.run(_settings(context, first.check).tries)
+    start = refused if refused and refused[1].findings and first.check == Check.COMPILE else None
+    tries, model = _settings(context, first.check).tries, context.model
+    # PMD findings go a few members at a time, so that a hard one does not sink the rest.
+    most = 1 if model.endpoint.is_small else _FINDINGS_A_CALL
+    for batch in by_member(snapshot, left, most) if first.check == Check.PMD else [left]:
+        fixer = Fixer(context, solution, batch, tries, asked_for, on_attempt, start, model=model)
+        await fixer.solve()
         if solution.error:
             break
     return solution
@@ -98,19 +100,17 @@ async def _mechanically(context: Context, solution: Solution) -> tuple[Candidate
     return None if solution.verdict else (candidate, verdict)
 
 
-def _batches(problems: list[Finding], snapshot: Snapshot, model: Model) -> list[list[Finding]]:
-    """PMD findings go a few members at a time, so that a hard one does not sink the rest."""
-    if problems[0].check != Check.PMD:
-        return [problems]
+def by_member(snapshot: Snapshot, findings: Sequence[Finding], most: int) -> list[list[Finding]]:
+    """Batches of up to `most`. A member's findings stay together, even if it has more."""
 
     def member_of(finding: Finding) -> object:
         member = parse(snapshot.source(finding.path).text).member_at(finding.span.line)
         return finding.path, member and member.key
 
-    most = 1 if model.endpoint.is_small else _FINDINGS_A_CALL
     batches: list[list[Finding]] = []
-    for _, together in groupby(sorted(problems, key=lambda f: (f.path, f.span.line)), member_of):
-        if not batches or len(batches[-1]) >= most:
+    for _, group in groupby(sorted(findings, key=lambda f: (f.path, f.span.line)), member_of):
+        own = list(group)
+        if not batches or len(batches[-1]) + len(own) > most:
             batches.append([])
-        batches[-1] += together
+        batches[-1] += own
     return batches

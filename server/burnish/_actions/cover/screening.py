@@ -19,7 +19,7 @@ _MOST_ERRORS_A_TEST = 3
 
 
 @dataclass(frozen=True)
-class Ran:
+class RanTest:
     case: TestCase
     result: TestResult
     run: TestRun
@@ -33,14 +33,14 @@ class Rejected:
 
 
 @dataclass
-class Trial:
-    """Tries tests beside `kept`, which are known to work."""
+class Screening:
+    """Tries tests beside `chosen`, which are known to work."""
 
     context: Context
     start: TestRun
     host: Host
-    kept: Sequence[TestCase]
-    ran: list[Ran] = field(default_factory=list)
+    chosen: Sequence[TestCase]
+    ran: list[RanTest] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
 
     async def hold(self, cases: Sequence[TestCase]) -> None:
@@ -67,8 +67,10 @@ class Trial:
         if not cases:
             return
         checker = self.context.checker
-        snapshot, placed = self.host.holding([*self.kept, *cases], self.start.compilation.snapshot)
-        placed = placed[len(self.kept) :]
+        snapshot, placed = self.host.holding(
+            [*self.chosen, *cases], self.start.compilation.snapshot
+        )
+        placed = placed[len(self.chosen) :]
         compilation = await checker.compile(snapshot)
         if not compilation.ok:
             errors = errors_of(compilation)
@@ -89,7 +91,7 @@ class Trial:
         for case, place in zip(cases, placed, strict=True):
             result = results.get(self.host.full_name(place.name))
             if result and result.status in ("passed", "failed"):
-                self.ran.append(Ran(case, result, run))
+                self.ran.append(RanTest(case, result, run))
             else:
                 reason = (result and result.reason) or run.result.reason
                 self.rejected.append(Rejected(case, f"did not run: {reason or 'it was not found'}"))
@@ -130,15 +132,15 @@ class Trial:
     def _broken_test(self, run: TestRun) -> str | None:
         """Only in the host's class: a failure elsewhere is the gate's to explain."""
         passed = {test.name for test in self.start.tests if test.status == "passed"}
-        passed |= {self.host.full_name(case.name) for case in self.kept}
+        passed |= {self.host.full_name(case.name) for case in self.chosen}
         failed = (test for test in run.tests if test.status == "failed")
         return next(
             (t.method for t in failed if t.name in passed and t.path == self.host.path), None
         )
 
 
-def by_run(tests: Sequence[Ran]) -> list[tuple[TestRun, list[Ran]]]:
-    """A trial may take several runs, and a result has a meaning only in its own."""
+def by_run(tests: Sequence[RanTest]) -> list[tuple[TestRun, list[RanTest]]]:
+    """A screening may take several runs, and a result has a meaning only in its own."""
     runs = {id(ran.run): ran.run for ran in tests}.values()
     return [(run, [ran for ran in tests if ran.run is run]) for run in runs]
 
