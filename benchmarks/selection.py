@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
+from math import sqrt
 from pathlib import Path
 from statistics import fmean
 from typing import Self
@@ -15,12 +16,14 @@ from typing import Self
 from pydantic import BaseModel, Field, PositiveInt, model_validator
 
 from burnish._actions.generate.selectors import (
-    SELECTORS,
     PassMatrix,
+    Row,
     Selector,
     b4,
+    column_sums,
     first_choices,
     scaled_b4,
+    sum_where,
 )
 from burnish._core.errors import UsageError
 from burnish._evaluation import estimates
@@ -32,6 +35,36 @@ WEIGHTS = (0.3, 1, 3, 10, 30)
 ALPHAS = (1, 10, 100, 1000)
 FOLDS = 10
 REPEATS = 20
+
+
+def mutual_scoring(matrix: PassMatrix, damping: float = 0.85, rounds: int = 10) -> dict[Row, float]:
+    """A test is as credible as the candidates that pass it, and a candidate as its tests."""
+    candidates = dict.fromkeys(matrix.groups, 1.0)
+    tests = [1.0] * len(matrix.test_counts)
+    for _ in range(rounds):
+        worth = [score * count for score, count in zip(tests, matrix.test_counts, strict=True)]
+        candidates = {
+            row: (1 - damping) * score + damping * sum_where(row, worth)
+            for row, score in candidates.items()
+        }
+        support = column_sums({row: candidates[row] * n for row, n in matrix.groups.items()})
+        tests = [
+            (1 - damping) * old + damping * new for old, new in zip(tests, support, strict=True)
+        ]
+    return candidates
+
+
+def codet(matrix: PassMatrix) -> dict[Row, float]:
+    """CodeT (arXiv 2207.10397): the root of a group's size, times the tests that it passes."""
+    return {row: sqrt(size) * matrix.passed(row) for row, size in matrix.groups.items()}
+
+
+SELECTORS: dict[str, Selector] = {
+    "mutual scoring": mutual_scoring,
+    "CodeT": codet,
+    "B4": b4,
+    "scaled B4": scaled_b4,
+}
 
 
 class Candidate(BaseModel):

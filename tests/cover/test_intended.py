@@ -1,4 +1,4 @@
-"""Loop 4, with a scripted model and the real checks."""
+"""Tests of what is documented, with a scripted model and the real checks."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""Loop 5 and dismissals, with the real search and the real mutants."""
+"""Killing mutants and dismissals, with the real search and the real mutants."""
 
 import pytest
 

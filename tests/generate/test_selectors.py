@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from burnish._actions.generate.selectors import SELECTORS, PassMatrix, b4, codet, first_choices
+from benchmarks.selection import SELECTORS, codet
+from burnish._actions.generate.selectors import PassMatrix, b4, first_choices
 from tests.support.cli import CHECKOUT
 
 MATRIX_FILE = CHECKOUT.parent / "shared/data/selection/pass_matrix.jsonl.gz"

@@ -22,7 +22,7 @@ export interface Status {
     };
   };
   reason?: string;
-  /** The file that has to be mended. */
+  /** The file that has to be fixed. */
   uri?: string;
 }
 

@@ -1,9 +1,11 @@
 """Which module and source set a file belongs to."""
 
 import re
+from collections.abc import Sequence
 
 from burnish._build.model import BuildModel, Module, SourceSet
 from burnish._build.patterns import below, matches
+from burnish._core.snapshot import Snapshot
 
 
 def home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
@@ -26,3 +28,11 @@ def home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
 def is_test_source(model: BuildModel, path: str) -> bool:
     home = home_of(model, path)
     return home is not None and home[1].is_test
+
+
+def sources_in(root: str, snapshot: Snapshot) -> list[str]:
+    return [path for path in snapshot.files if path.endswith(".java") and below(root, path)]
+
+
+def fullest(roots: Sequence[str], snapshot: Snapshot) -> str:
+    return max(roots, key=lambda root: len(sources_in(root, snapshot)))

@@ -48,7 +48,7 @@ class Pmd:
                     analysed |= await self._analyse(compilation, compiled, wanted, progress)
                 except _BadRulesError as error:
                     return CheckResult.error(
-                        f"PMD cannot load the ruleset: {error} Mend it, or name another as "
+                        f"PMD cannot load the ruleset: {error} Fix it, or name another as "
                         "`pmd.ruleset` in burnish.toml."
                     )
         self._forget(compilation)

@@ -94,5 +94,5 @@ def _entry(number: int, fields: object) -> Dismissal:
 def _unreadable(what: str) -> UsageError:
     return UsageError(
         f"{DISMISSALS_FILE} {what}.",
-        "Mend the file: each `[[mutant]]` entry needs a `key` and a `reason`.",
+        "Fix the file: each `[[mutant]]` entry needs a `key` and a `reason`.",
     )

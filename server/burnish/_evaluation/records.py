@@ -16,7 +16,7 @@ from burnish._core.text import split_lines
 MAX_DATA_BYTES = 64 * 2**20
 
 _GZIP_MARK = b"\x1f\x8b"
-_NEXT_STEP = "Mend or remove it, and run the command again."
+_NEXT_STEP = "Fix or remove it, and run the command again."
 
 _Record = TypeVar("_Record", bound=BaseModel)
 

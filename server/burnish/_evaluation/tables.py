@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
 
+from burnish._core.wording import counted
 from burnish._evaluation.estimates import Estimate
 from burnish._evaluation.metrics import Metrics
 
@@ -19,7 +20,7 @@ class Table(NamedTuple):
 def headline(metrics: Metrics) -> str:
     experiment = metrics.experiment
     mode = " (repairing bugs)" if experiment.repair else ""
-    tasks = "1 task" if len(metrics.tasks) == 1 else f"{len(metrics.tasks)} tasks"
+    tasks = counted(len(metrics.tasks), "task")
     samples = f", {experiment.samples} samples each" if experiment.samples > 1 else ""
     return f"{experiment.strategy}{mode} with {experiment.model} on {tasks}{samples}"
 

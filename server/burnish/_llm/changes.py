@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
@@ -13,7 +12,7 @@ from burnish._core.wording import shortened
 from burnish._llm.code_blocks import place_block
 from burnish._llm.errors import NoChangeError, ReplyError
 from burnish._llm.model import Reply
-from burnish._llm.replies import Block, blocks_in, java_blocks, json_in
+from burnish._llm.replies import Block, blocks_in, java_blocks, json_in, object_schema
 from burnish._llm.views import EditedFiles, View
 from burnish._syntax.minimal import minimal
 from burnish._syntax.source import parse
@@ -22,19 +21,9 @@ from burnish._syntax.splicing import places_of, replace_at
 _MAX_EDITS = 200
 
 
-def _object(**properties: object) -> dict[str, Any]:
-    required = list(properties)
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
-
-
 _TEXT = {"type": "string"}
-EDITS_SCHEMA = _object(
-    edits={"type": "array", "items": _object(path=_TEXT, old=_TEXT, new=_TEXT)},
+EDITS_SCHEMA = object_schema(
+    edits={"type": "array", "items": object_schema(path=_TEXT, old=_TEXT, new=_TEXT)},
     dependencies={"type": "array", "items": _TEXT},
 )
 _IN_A_POM = re.compile(

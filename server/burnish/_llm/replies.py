@@ -86,3 +86,9 @@ def _closes(line: str, fence: str) -> bool:
     bare = line.strip()
     # Weak models put the closing fence straight after the last brace.
     return bare.endswith(fence) and bare.rstrip(fence[0]) in ("", "}")
+
+
+def object_schema(**properties: object) -> dict[str, Any]:
+    """A JSON schema as strict servers want it: every property is required, and no other allowed."""
+    rules = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **rules}

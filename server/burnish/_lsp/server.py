@@ -6,8 +6,10 @@ import logging
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.io_ import run_async
 
@@ -17,6 +19,21 @@ from burnish._lsp.transport import Output, take_input
 
 # With Python's 700, each edit of a large project has the collector walk its tables many times.
 _ALLOCATIONS_A_COLLECTION = 20_000
+
+_HANDLERS: dict[str, Callable[..., object]] = {
+    types.INITIALIZE: lifecycle.initialize,
+    types.INITIALIZED: lifecycle.initialized,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.change_folders,
+    types.SHUTDOWN: lifecycle.shut_down,
+    types.TEXT_DOCUMENT_DID_OPEN: documents.did_open,
+    types.TEXT_DOCUMENT_DID_CHANGE: documents.did_change,
+    types.TEXT_DOCUMENT_WILL_SAVE: documents.will_save,
+    types.TEXT_DOCUMENT_DID_SAVE: documents.did_save,
+    types.TEXT_DOCUMENT_DID_CLOSE: documents.did_close,
+    types.TEXT_DOCUMENT_CODE_LENS: lenses.lenses,
+    types.TEXT_DOCUMENT_HOVER: hover.hover,
+    types.WORKSPACE_EXECUTE_COMMAND: commands.execute,
+}
 
 
 def serve() -> int:
@@ -28,8 +45,14 @@ def serve() -> int:
 
 async def _serve() -> int:
     session = Session()
-    for handlers in (lifecycle, documents, code_actions, lenses, hover, commands):
-        handlers.register(session)
+    for method, handler in _HANDLERS.items():
+        session.feature(method)(handler)
+    session.feature(types.TEXT_DOCUMENT_CODE_ACTION, code_actions.OPTIONS)(
+        code_actions.code_actions
+    )
+    for name in commands.COMMANDS:
+        # This only advertises it: `execute` gets every call.
+        session.command(name)(lambda: None)
     protocol = session.protocol
     protocol.set_writer(Output())
     _on_termination(protocol.exited)

@@ -14,7 +14,7 @@ _Baseline = Literal["compiled", "green"]
 
 # Of a larger file that is not Java, a baseline gets today's content.
 _MAX_KEPT_BYTES = 1024 * 1024
-# In the file's name: SQLite reports another schema as it does a lock, so nothing would mend it.
+# In the file's name: SQLite reports another schema as it does a lock, so nothing would fix it.
 _FORMAT_VERSION = 1
 _SCHEMA = """
 PRAGMA synchronous = OFF;

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from burnish._checks.checker import Checker, Compilation, TestRun
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.findings import Check, CheckResult, Finding
 from burnish._core.progress import Progress, no_progress
@@ -15,12 +15,9 @@ from burnish._service.git import Ancestor, ancestor_of
 from burnish._service.report import NOT_ASKED, Report, Shard
 from burnish._service.requests import CheckRequest
 from burnish._service.since.change import Change
+from burnish._service.since.merge_base import MergeBase, merge_base_of
+from burnish._service.since.mutants import Tested, mutants_since
 from burnish._service.workspace import Workspace
-
-if TYPE_CHECKING:
-    from burnish._checks.checker import Checker, Compilation, TestRun
-    from burnish._service.since.merge_base import MergeBase
-    from burnish._service.since.mutants import Tested
 
 
 @dataclass(frozen=True)
@@ -74,8 +71,6 @@ async def run_checks(
     async with AsyncExitStack() as resources:
         base = None
         if change and change.paths and _needs_comparing(request, compilation):
-            from burnish._service.since.merge_base import merge_base_of
-
             base = await resources.enter_async_context(merge_base_of(change, checker, progress))
             # The latest is the one that is kept for the next run.
             await checker.compile(snapshot)
@@ -95,7 +90,7 @@ def _require_sources_at(places: Sequence[str], snapshot: Snapshot) -> None:
             )
 
 
-def _needs_comparing(request: CheckRequest, compilation: "Compilation") -> bool:
+def _needs_comparing(request: CheckRequest, compilation: Compilation) -> bool:
     has_warnings = Check.COMPILE in request.only and compilation.result.findings
     return compilation.ok and bool(has_warnings or request.only & {Check.PMD, Check.MUTATION})
 
@@ -105,12 +100,12 @@ class _Run:
     """The checks of a compilation. One that breaks down does not stop the others."""
 
     workspace: Workspace
-    checker: "Checker"
-    compilation: "Compilation"
+    checker: Checker
+    compilation: Compilation
     request: CheckRequest
     scope: _Scope
     # What to compare with, or why that cannot be done.
-    base: "MergeBase | str | None"
+    base: MergeBase | str | None
     progress: Progress
 
     def compile(self) -> dict[Check, CheckResult]:
@@ -156,7 +151,7 @@ class _Run:
             results[Check.MUTATION] = await _or_error(self._mutation(run, base))
         return results
 
-    async def _tested_base(self) -> "Tested | str | None":
+    async def _tested_base(self) -> Tested | str | None:
         if self.base is None or isinstance(self.base, str):
             return self.base
         try:
@@ -164,11 +159,9 @@ class _Run:
         except AnalysisError as error:
             return error.cause
 
-    async def _mutation(self, run: "TestRun", base: "Tested | str | None") -> CheckResult:
+    async def _mutation(self, run: TestRun, base: Tested | str | None) -> CheckResult:
         change, shard = self.scope.change, self.request.shard or (1, 1)
         if change and base and not isinstance(base, str):
-            from burnish._service.since.mutants import Tested, mutants_since
-
             now, paths = Tested(self.checker, run), self._paths_anywhere()
             return (await mutants_since(change, base, now, paths, shard, self.progress)).result
         mutation = await self.checker.mutation(

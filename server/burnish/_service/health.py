@@ -3,7 +3,7 @@
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import Awaitable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -38,32 +38,29 @@ class Part(Value):
     next_step: str = ""
 
 
-async def examine(root: Path, compare: bool, progress: Progress) -> AsyncIterator[Part]:
-    yield (settings_part := await _try("settings", _settings(root)))
-    if settings_part.status == "failed":
-        return
-    settings = load_settings(root)
-    needed = [
+async def examine(root: Path, compare: bool, progress: Progress) -> list[Part]:
+    try:
+        settings = load_settings(root)
+    except BurnishError as error:
+        return [_failed("settings", error)]
+    files = [str(file) for file in (user_file(), root / PROJECT_FILE) if file.is_file()]
+    origin = ", ".join(files) or f"The defaults. Your own go in {user_file()}"
+    parts = [
+        Part(name="settings", status="ok", detail=origin),
         await _try("folders", _folders()),
         await _try("jdk", _jdk()),
         await _try("sandbox", _sandbox(settings)),
     ]
-    for part in needed:
-        yield part
-    if any(part.status == "failed" for part in needed):
-        yield Part(name="project", status="skipped", detail="It needs the parts above.")
+    if any(part.status == "failed" for part in parts):
+        parts.append(Part(name="project", status="skipped", detail="It needs the parts above."))
     else:
-        try:
-            async for part in _project(root, compare, progress):
-                yield part
-        except BurnishError as error:
-            yield _failed("project", error)
+        parts += await _project(root, compare, progress)
     progress(Step("Trying the model"))
-    yield await _model(settings)
+    parts.append(await _model(settings))
     if not shutil.which("git"):
-        yield Part(
-            name="git", status="warning", detail="--since needs git.", next_step="Install it."
-        )
+        detail = "--since needs git."
+        parts.append(Part(name="git", status="warning", detail=detail, next_step="Install it."))
+    return parts
 
 
 async def _try(name: str, attempt: Awaitable[str]) -> Part:
@@ -77,12 +74,6 @@ def _failed(name: str, error: BurnishError) -> Part:
     return Part(name=name, status="failed", detail=error.cause, next_step=error.next_step)
 
 
-async def _settings(root: Path) -> str:
-    load_settings(root)
-    files = [str(file) for file in (user_file(), root / PROJECT_FILE) if file.is_file()]
-    return ", ".join(files) or f"The defaults. Your own go in {user_file()}"
-
-
 async def _folders() -> str:
     folders = {"XDG_CACHE_HOME": cache_folder(), "XDG_STATE_HOME": state_folder()}
     for variable, folder in folders.items():
@@ -93,7 +84,7 @@ async def _folders() -> str:
         except OSError as error:
             raise AnalysisError(
                 f"{folder} cannot be written to: {error.strerror}.",
-                f"Mend that, or set {variable} to another folder.",
+                f"Fix that, or set {variable} to another folder.",
             ) from error
     return f"Cache in {cache_folder()}, proposals in {state_folder()}"
 
@@ -108,17 +99,19 @@ async def _sandbox(settings: Settings) -> str:
     return (await choose_engine(settings.sandbox)).name
 
 
-async def _project(root: Path, compare: bool, progress: Progress) -> AsyncIterator[Part]:
-    """No kept result is used, so that the worker really has to start."""
-    async with Workspace(root) as workspace:
-        checker = await workspace.checker(progress)
-        for part in _build(checker.model):
-            yield part
-        compilation = await checker.compile(workspace.saved, progress=progress)
-        yield _compiler(compilation.result)
-        if compare:
-            for part in await _compare(checker, compilation, progress):
-                yield part
+async def _project(root: Path, compare: bool, progress: Progress) -> list[Part]:
+    """No cached result is used, so that the worker really has to start."""
+    parts: list[Part] = []
+    try:
+        async with Workspace(root) as workspace:
+            checker = await workspace.checker(progress)
+            parts += _build(checker.model)
+            compilation = await checker.compile(workspace.saved, progress=progress)
+            parts.append(_compiler(compilation.result))
+            parts += await _compare(checker, compilation, progress) if compare else []
+    except BurnishError as error:
+        parts.append(_failed("project", error))
+    return parts
 
 
 def _build(model: BuildModel) -> Iterator[Part]:

@@ -106,7 +106,7 @@ class Journal:
         except OSError as error:
             raise AnalysisError(
                 f"Accepting {entry.proposal_id} stopped half way: {error.strerror}.",
-                "Mend that, then run any Burnish command here: it restores the files.",
+                "Fix that, then run any Burnish command here: it restores the files.",
             ) from error
         return finished
 

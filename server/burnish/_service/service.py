@@ -15,7 +15,6 @@ from burnish._core.progress import Progress, no_progress
 from burnish._core.proposals import Outcome, Proposal
 from burnish._core.snapshot import Snapshot
 from burnish._service import accepting, models, shards
-from burnish._service.checking import run_checks
 from burnish._service.early_proposals import EarlyProposals
 from burnish._service.report import Report
 from burnish._service.requests import (
@@ -63,6 +62,8 @@ class Service:
             await self.workspace.close()
 
     async def check(self, request: CheckRequest, progress: Progress = no_progress) -> Report:
+        from burnish._service.checking import run_checks
+
         await self.workspace.refresh()
         return await run_checks(self.workspace, request, progress)
 
@@ -144,7 +145,7 @@ class Service:
     async def doctor(self, compare: bool, progress: Progress = no_progress) -> list["Part"]:
         from burnish._service.health import examine
 
-        return [part async for part in examine(self.root, compare, progress)]
+        return await examine(self.root, compare, progress)
 
     async def model(self) -> models.ModelInfo | None:
         """The model that an action would use."""

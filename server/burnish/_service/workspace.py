@@ -41,7 +41,7 @@ class Workspace:
         self.settings = load_settings(self.root, overrides)
         self.saved = Snapshot({})
         # The last good build model and settings stay in force beside these problems.
-        self.model: BuildModel | None = None
+        self.build: BuildModel | None = None
         self.build_problem: BuildFileError | None = None
         self.settings_problem: SettingsError | None = None
 
@@ -92,7 +92,7 @@ class Workspace:
             wanted = ("",) if self._needs_full_scan else paths
             self.saved = await asyncio.to_thread(self.scanner.rescan, before, wanted)
             self._needs_full_scan = False
-            if any(is_build_input(path, self.model) for path in self.saved.changed_from(before)):
+            if any(is_build_input(path, self.build) for path in self.saved.changed_from(before)):
                 self._described = False
             return self.saved
 
@@ -103,13 +103,13 @@ class Workspace:
             engine = await self._choose_engine()
             while not self._described:
                 await self._describe(progress)
-            if self.model is None:
+            if self.build is None:
                 assert self.build_problem is not None
                 raise self.build_problem.with_traceback(None)
-            inputs = (self.model, self.settings.pmd, self.settings.tests, self.settings.sandbox)
+            inputs = (self.build, self.settings.pmd, self.settings.tests, self.settings.sandbox)
             if self._checker is None or inputs != self._checker_inputs:
                 self._retire_checker()
-                self._checker = self._new_checker(self.model, engine)
+                self._checker = self._new_checker(self.build, engine)
                 self._checker_inputs = inputs
             if not self._running_actions:
                 await self._close_retired()
@@ -164,13 +164,13 @@ class Workspace:
         # Set first, so that a change of a build file in the meantime clears it again.
         self._described = True
         try:
-            model = await describe(self.root, self.saved, progress)
+            build = await describe(self.root, self.saved, progress)
             async with self._reading:
-                self.model, self.build_problem = model, None
+                self.build, self.build_problem = build, None
                 self.scanner = self._new_scanner()
                 saved = self.scanner.rescan(self.saved, filter(is_inside, self._rulesets()))
-                is_same = saved.encoding == model.encoding
-                self.saved = saved if is_same else Snapshot(saved.files, model.encoding)
+                is_same = saved.encoding == build.encoding
+                self.saved = saved if is_same else Snapshot(saved.files, build.encoding)
         except BuildFileError as problem:
             self.build_problem = problem
         except BaseException:
@@ -178,23 +178,23 @@ class Workspace:
             raise
 
     def _has_build_trouble(self) -> bool:
-        modules = self.model.modules if self.model else ()
+        modules = self.build.modules if self.build else ()
         return self.build_problem is not None or any(module.problem for module in modules)
 
     def _rulesets(self) -> set[str]:
-        modules = self.model.modules if self.model else ()
+        modules = self.build.modules if self.build else ()
         named = {ruleset for module in modules for ruleset in module.pmd.rulesets}
         return named | ({self.settings.pmd.ruleset} if self.settings.pmd.ruleset else set())
 
     def _new_scanner(self) -> Scanner:
         return Scanner(self.root, self.settings.check.exclude, also=self._rulesets())
 
-    def _new_checker(self, model: BuildModel, engine: "Engine") -> "Checker":
+    def _new_checker(self, build: BuildModel, engine: "Engine") -> "Checker":
         from burnish._checks.checker import Checker
 
         return Checker(
             self.root,
-            model,
+            build,
             engine,
             pmd=self.settings.pmd,
             tests=self.settings.tests,

@@ -3,7 +3,7 @@
 Offsets count code points, in nodes too. Read a node with `JavaFile.text_of`, never `Node.text`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
@@ -187,6 +187,10 @@ class JavaFile:
 
     def members_of(self, owner: Member) -> list[Member]:
         return [member for member in self.members if member.owner == owner.full_name]
+
+    def members_on(self, lines: Collection[int]) -> list[Member]:
+        """Without types."""
+        return [m for m in self.members if m.kind != "type" and any(n in m.lines for n in lines)]
 
     def member_at(self, line: int) -> Member | None:
         """The innermost member on a line: the type itself, between its members."""

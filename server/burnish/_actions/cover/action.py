@@ -1,14 +1,12 @@
 """The actions "Generate tests" and "Kill this mutant"."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 from burnish._actions.context import Context
 from burnish._actions.cover import report
 from burnish._actions.cover.bug_fixes import BugFixer
 from burnish._actions.cover.draft import TestDraft, open_draft
-from burnish._actions.cover.formatting import laid_out
 from burnish._actions.cover.intended import write_intended_tests
 from burnish._actions.cover.killing import ask_for_kills, search_for_tests
 from burnish._actions.cover.target import (
@@ -61,9 +59,10 @@ async def propose_tests(
         return Outcome(reason=report.nothing_missing(draft))
     for alternative in also_on:
         await draft.must_hold_on(alternative)
-    fixes, stopped = await _run_loops(draft, BugFixer(context, draft, depends_on))
+    fixer = BugFixer(context, draft, depends_on)
+    stopped = await _find_tests(draft, fixer)
     tests, refusal = await _through_the_gate(draft, depends_on)
-    proposals = (*fixes, *filter(None, [tests]))
+    proposals = (*fixer.proposals, *filter(None, [tests]))
     reasons = [str(stopped or ""), refusal]
     if not proposals and not refusal:
         reasons.append(report.nothing_found(draft))
@@ -74,29 +73,21 @@ async def propose_tests(
     )
 
 
-async def _run_loops(draft: TestDraft, fixer: BugFixer) -> tuple[list[Proposal], ModelError | None]:
+async def _find_tests(draft: TestDraft, fixer: BugFixer) -> ModelError | None:
     """The search needs no model, so it runs even after the model has failed."""
-    fixes: list[Proposal] = []
-    errors: list[ModelError] = []
-    with _noting(errors):
-        await write_intended_tests(draft)
-        async for proposal in fixer.proposals():
-            fixes.append(proposal)
-    await search_for_tests(draft)
-    if not errors:
-        with _noting(errors):
-            await ask_for_kills(draft)
-            async for proposal in fixer.proposals():
-                fixes.append(proposal)
-    return fixes, next(iter(errors), None)
-
-
-@contextmanager
-def _noting(errors: list[ModelError]) -> Iterator[None]:
     try:
-        yield
+        await write_intended_tests(draft)
+        await fixer.fix_suspects()
     except ModelError as error:
-        errors.append(error)
+        await search_for_tests(draft)
+        return error
+    await search_for_tests(draft)
+    try:
+        await ask_for_kills(draft)
+        await fixer.fix_suspects()
+    except ModelError as error:
+        return error
+    return None
 
 
 async def _through_the_gate(
@@ -109,7 +100,7 @@ async def _through_the_gate(
         names = [draft.host.full_name(place.name) for place in placed]
         target = draft.target
         claim = Claim("tests", new_tests=names, subjects=(target.path,), lines=target.lines)
-        final = await laid_out(draft, candidate)
+        final = await draft.formatted(candidate)
         title = report.title(draft)
         verdict = await judge(draft.context, draft.base, final.snapshot, claim, title=title)
         if verdict.ok:

@@ -82,11 +82,6 @@ def _entry_points(file: JavaFile, members: Sequence[Member]) -> list[Member]:
     return reached[len(members) :]
 
 
-def members_on(file: JavaFile, lines: Collection[int]) -> list[Member]:
-    found = (file.member_at(line) for line in sorted(lines))
-    return list(dict.fromkeys(member for member in found if member and member.kind != "type"))
-
-
 def _makes_instances(method: Member) -> bool:
     own_type = method.owner.rpartition(".")[2]
     returns = method.node.child_by_field_name("type")

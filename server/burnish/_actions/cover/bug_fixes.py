@@ -1,10 +1,9 @@
 """The code fix for a suspected bug, with the test that shows it, as a proposal of its own."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 
 from burnish._actions.context import Context
 from burnish._actions.cover.draft import TestDraft
-from burnish._actions.cover.formatting import laid_out
 from burnish._actions.cover.suspects import Suspect, failure_phrase
 from burnish._actions.fix.problems import problems_in
 from burnish._actions.fix.solving import solve
@@ -19,19 +18,20 @@ _MOST_FIXES = 3
 
 class BugFixer:
     def __init__(self, context: Context, draft: TestDraft, depends_on: Sequence[str]) -> None:
+        self.proposals: list[Proposal] = []
         self._context = context
         self._draft = draft
         self._depends_on = depends_on
         self._tried: set[str | None] = set()
 
-    async def proposals(self) -> AsyncIterator[Proposal]:
+    async def fix_suspects(self) -> None:
         """One try for each method under suspicion. Raises what ended the model's calls."""
         for suspect in self._draft.suspects:
             method = suspect.blame.member.key if suspect.blame else None
             if method not in self._tried and len(self._tried) < _MOST_FIXES:
                 self._tried.add(method)
                 if proposal := await self._fix(suspect):
-                    yield proposal
+                    self.proposals.append(proposal)
 
     async def _fix(self, suspect: Suspect) -> Proposal | None:
         context, draft = self._context.metered(), self._draft
@@ -58,7 +58,7 @@ class BugFixer:
             lines=draft.target.moved(draft.base, solution.snapshot).lines,
             dependencies=solution.verdict.claim.dependencies,
         )
-        final = await laid_out(draft, suspect.snapshot.with_files(fixed))
+        final = await draft.formatted(suspect.snapshot.with_files(fixed))
         verdict = await judge(context, draft.base, final.snapshot, claim)
         if not verdict.ok:
             return None

@@ -10,6 +10,7 @@ from burnish._actions.cover.host import Host, find_host
 from burnish._actions.cover.screening import RanTest, Rejected, Screening, by_run
 from burnish._actions.cover.suspects import Suspect, blame, lines_covered
 from burnish._actions.cover.target import NothingToDoError, Target
+from burnish._actions.fix.formatting import Formatted, formatted, unformatted
 from burnish._checks.checker import TestRun
 from burnish._checks.compiling.compilation import errors_of
 from burnish._core.progress import Step
@@ -133,6 +134,13 @@ class TestDraft:
         checker = self.context.checker
         run = await checker.early_tests(await checker.compile(self.snapshot))
         self.gaps = (await survey(self.context, run, self.target)).gaps & self.survey.gaps
+
+    async def formatted(self, candidate: Snapshot) -> Formatted:
+        """Of a format check that Burnish cannot run, such as Checkstyle, the evidence says so."""
+        result = await formatted(self.context, self.base, candidate)
+        if self.host.style.formatter and not (result.shown or result.not_shown):
+            return unformatted(candidate, "it was not run.")
+        return result
 
     def _with_free_names(self, cases: Sequence[TestCase]) -> list[TestCase]:
         """Free among the suspects too, whose tests reach the same class in other proposals."""

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from burnish._actions.cover.target import NothingToDoError
 from burnish._build.build_files import is_build_file
 from burnish._build.model import Module, SourceSet, TestSetup
-from burnish._build.patterns import below, joined, matches
+from burnish._build.patterns import joined, matches
+from burnish._build.source_sets import fullest, sources_in
 from burnish._core.snapshot import Snapshot
 from burnish._syntax.source import parse
 from burnish._syntax.testing.cases import TestCase
@@ -78,8 +80,8 @@ def find_host(
     package = parse(snapshot.source(subject).text).package
     folder = package.replace(".", "/")
     stem = PurePosixPath(subject).stem
-    tests = _test_files(snapshot, sets)
-    root = _fullest_root(sets[0], tests)
+    tests = {path for each in sets for root in each.roots for path in sources_in(root, snapshot)}
+    root = fullest(sets[0].roots, snapshot)
     names = sorted(_NAMES, key=lambda name: -sum(_is_named(path, name) for path in tests))
     names = [name for name in names if _runs(module.tests, joined(folder, name.format(stem)))]
     if not names:
@@ -96,15 +98,6 @@ def find_host(
     blank = new_test_class(package, PurePosixPath(path).stem, style)
     text = snapshot.source(path).text if existing else blank
     return Host(path, package, text, style, sample, module.pmd.include_tests)
-
-
-def _test_files(snapshot: Snapshot, sets: Sequence[SourceSet]) -> set[str]:
-    folders = tuple(f"{root}/" if root else "" for each in sets for root in each.roots)
-    return {path for path in snapshot.files if path.endswith(".java") and path.startswith(folders)}
-
-
-def _fullest_root(source_set: SourceSet, tests: set[str]) -> str:
-    return max(source_set.roots, key=lambda root: sum(bool(below(root, path)) for path in tests))
 
 
 def _is_named(path: str, name: str) -> bool:
@@ -136,17 +129,13 @@ def _host_path(
 
 def _nearest(snapshot: Snapshot, tests: set[str], host: str) -> list[str]:
     """Test classes, from the host itself outwards."""
-    ordered = sorted(tests, key=lambda path: (-_shared_start(path, host), path))
+    # By character, so that of two files in one folder that with the like name comes first.
+    ordered = sorted(tests, key=lambda p: (-len(commonprefix([p, host])), p))  # noqa: RUF071
     found: list[str] = []
     for path in ordered:
         if len(found) < _SAMPLES and framework_of(snapshot.source(path).text):
             found.append(path)
     return found
-
-
-def _shared_start(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), len(one))
 
 
 def _style(

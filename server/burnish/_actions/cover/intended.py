@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from burnish._actions.cover.briefing import members_on
 from burnish._actions.cover.draft import TestDraft
 from burnish._actions.cover.writer import TestWriter
 from burnish._core.wording import shortened
@@ -47,7 +46,7 @@ async def write_intended_tests(draft: TestDraft, intent: str = "") -> None:
 
 def _neediest(draft: TestDraft, asked: set[str]) -> list[Member]:
     gaps = draft.open_gaps
-    members = [each for each in members_on(draft.subject, gaps.lines) if each.key not in asked]
+    members = [each for each in draft.subject.members_on(gaps.lines) if each.key not in asked]
     return sorted(members, key=lambda member: -len(gaps.on(member.lines)))
 
 

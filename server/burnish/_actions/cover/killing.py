@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from burnish._actions.cover.briefing import members_on
 from burnish._actions.cover.draft import TestDraft
 from burnish._actions.cover.writer import TestWriter
 from burnish._checks.results import Mutant
@@ -59,7 +58,7 @@ async def ask_for_kills(draft: TestDraft) -> None:
 
 def _weakest(draft: TestDraft, asked: set[str]) -> Member | None:
     gaps = draft.open_gaps
-    members = members_on(draft.subject, {mutant.line for mutant in gaps.mutants})
+    members = draft.subject.members_on({mutant.line for mutant in gaps.mutants})
     waiting = (member for member in members if member.key not in asked)
     return max(waiting, key=lambda member: len(gaps.on(member.lines).mutants), default=None)
 

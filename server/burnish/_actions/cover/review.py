@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from burnish._actions.cover.briefing import brief, members_on
+from burnish._actions.cover.briefing import brief
 from burnish._actions.cover.draft import Origin, TestDraft
 from burnish._actions.cover.reading import tests_in_reply
 from burnish._actions.cover.screening import RanTest, Rejected
@@ -11,22 +11,17 @@ from burnish._actions.cover.suspects import Suspect, blame, failure_phrase, line
 from burnish._core.progress import Step
 from burnish._core.wording import shortened
 from burnish._llm.model import Model
-from burnish._llm.replies import json_in
+from burnish._llm.replies import json_in, object_schema
 from burnish._syntax.testing.cases import TestCase
 from burnish._syntax.testing.words import essence
 
 _CODE_IS_WRONG, _TEST_IS_WRONG = "code is wrong", "test is wrong"
 # The reason comes first, so that the verdict can follow from it.
-_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "reason": {"type": "string"},
-        "verdict": {"type": "string", "enum": [_CODE_IS_WRONG, _TEST_IS_WRONG]},
-        "corrected_test": {"type": "string"},
-    },
-    "required": ["reason", "verdict", "corrected_test"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_schema(
+    reason={"type": "string"},
+    verdict={"type": "string", "enum": [_CODE_IS_WRONG, _TEST_IS_WRONG]},
+    corrected_test={"type": "string"},
+)
 _MOST_CORRECTIONS = 2
 _LONGEST_REASON = 400
 
@@ -73,7 +68,7 @@ async def _decide(
     """Withdraws the suspect or lets it stand. Returns the test that is to take its place."""
     name, phrase = suspect.case.name, failure_phrase(suspect.failure)
     draft.context.progress(Step(f"Asking whether the code or `{name}` is wrong"))
-    reached = members_on(draft.subject, lines_covered(ran.run, suspect.path, ran.result))
+    reached = draft.subject.members_on(lines_covered(ran.run, suspect.path, ran.result))
     values = {"test": suspect.case, "failure": phrase, "intent": intent}
     prompt = brief(draft, model, "tests_review", reached, bodies=True, **values)
     if prompt is None and suspect.blame:

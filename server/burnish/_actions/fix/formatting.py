@@ -50,6 +50,6 @@ def _touched(text: str, other: str) -> set[int]:
 def _surroundings(old: str, new: str) -> set[int]:
     """The lines of `new` near a change, or in a member with one."""
     changed = _touched(new, old)
-    members = (m for m in parse(new).members if m.kind != "type" and changed & set(m.lines))
+    members = parse(new).members_on(changed)
     near = {line + step for line in changed for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
     return near.union(*(member.lines for member in members))

@@ -10,7 +10,7 @@ from burnish._core.findings import Finding
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import split_lines
 from burnish._syntax.outline import excerpt, outline
-from burnish._syntax.source import JavaFile, Member, parse
+from burnish._syntax.source import JavaFile, parse
 from burnish._syntax.tokens import token_texts, tokens_of
 
 _LINES_AROUND = 8
@@ -43,11 +43,7 @@ def shown(text: str, lines: Collection[int], size: Size) -> str:
 
 def words_on(file: JavaFile, lines: Collection[int]) -> set[str]:
     """In the members on these lines."""
-    return {word for member in _members_on(file, lines) for word in token_texts(member.text)}
-
-
-def _members_on(file: JavaFile, lines: Collection[int]) -> list[Member]:
-    return [m for m in file.members if m.kind != "type" and any(line in m.lines for line in lines)]
+    return {word for member in file.members_on(lines) for word in token_texts(member.text)}
 
 
 def _pieces(file: JavaFile, lines: Collection[int]) -> str:

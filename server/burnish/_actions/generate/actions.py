@@ -10,7 +10,7 @@ from burnish._actions.cover.target import NothingToDoError
 from burnish._actions.generate.assignment import Assignment
 from burnish._actions.generate.checking import check
 from burnish._actions.generate.later_loops import record_behaviour, written_lines
-from burnish._actions.generate.options import Options, Strategy, checked_description
+from burnish._actions.generate.options import Options, Strategy
 from burnish._actions.generate.preparing import for_description, for_stub
 from burnish._actions.generate.strategies import run_strategy
 from burnish._actions.generate.version import Version
@@ -40,7 +40,6 @@ async def generate(
     `tests` are trusted test files, by their paths. Those that the project lacks become part of
     the proposal.
     """
-    description = checked_description(description)
     if context.model is None:
         return Outcome(reason=context.no_model_reason)
     try:

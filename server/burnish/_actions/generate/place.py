@@ -1,12 +1,12 @@
 """Where new code goes: in which module, source folder and package."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from burnish._build.model import BuildModel, Module
 from burnish._build.patterns import below, joined
+from burnish._build.source_sets import fullest, sources_in
 from burnish._core.errors import AnalysisError
 from burnish._core.snapshot import Snapshot
 
@@ -45,26 +45,16 @@ def _in(module: Module, snapshot: Snapshot, near: str) -> Place | None:
     if main is None:
         return None
     test_roots = [root for each in module.source_sets if each.is_test for root in each.roots]
-    root = _fullest(main.roots, snapshot)
-    packages = Counter(_packages(root, snapshot))
+    root = fullest(main.roots, snapshot)
+    packages = Counter(_package_of(below(root, path) or "") for path in sources_in(root, snapshot))
     inside = (below(each, f"{near}/") for each in (*main.roots, *test_roots))
     if folder := next(filter(None, inside), None):
         # A folder's package is that of any file in it.
         package = _package_of(folder if near.endswith(".java") else f"{folder}Any.java")
     else:
         package = max(sorted(packages), key=packages.__getitem__, default=_FIRST_PACKAGE)
-    test_root = _fullest(test_roots, snapshot) if test_roots else None
+    test_root = fullest(test_roots, snapshot) if test_roots else None
     return Place(module, root, test_root, package, frozenset(packages), main.release)
-
-
-def _fullest(roots: Sequence[str], snapshot: Snapshot) -> str:
-    return max(roots, key=lambda root: len(_packages(root, snapshot)))
-
-
-def _packages(root: str, snapshot: Snapshot) -> list[str]:
-    """One for each Java file."""
-    inside = (below(root, path) for path in snapshot.files if path.endswith(".java"))
-    return [_package_of(path) for path in inside if path]
 
 
 def _package_of(path: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf, isclose, lgamma, sqrt
+from math import inf, isclose, lgamma
 
 Row = tuple[bool, ...]
 
@@ -26,33 +26,11 @@ class PassMatrix:
         return groups
 
     def passed(self, row: Row) -> float:
-        return _sum_where(row, self.test_counts)
+        return sum_where(row, self.test_counts)
 
 
 # Gives each group a score; higher is better.
 Selector = Callable[[PassMatrix], dict[Row, float]]
-
-
-def mutual_scoring(matrix: PassMatrix, damping: float = 0.85, rounds: int = 10) -> dict[Row, float]:
-    """A test is as credible as the candidates that pass it, and a candidate as its tests."""
-    candidates = dict.fromkeys(matrix.groups, 1.0)
-    tests = [1.0] * len(matrix.test_counts)
-    for _ in range(rounds):
-        worth = [score * count for score, count in zip(tests, matrix.test_counts, strict=True)]
-        candidates = {
-            row: (1 - damping) * score + damping * _sum_where(row, worth)
-            for row, score in candidates.items()
-        }
-        support = _column_sums({row: candidates[row] * n for row, n in matrix.groups.items()})
-        tests = [
-            (1 - damping) * old + damping * new for old, new in zip(tests, support, strict=True)
-        ]
-    return candidates
-
-
-def codet(matrix: PassMatrix) -> dict[Row, float]:
-    """CodeT (arXiv 2207.10397): the root of a group's size, times the tests that it passes."""
-    return {row: sqrt(size) * matrix.passed(row) for row, size in matrix.groups.items()}
 
 
 def b4(matrix: PassMatrix, beta: float = 1e4, alpha: float = 1e3) -> dict[Row, float]:
@@ -62,12 +40,12 @@ def b4(matrix: PassMatrix, beta: float = 1e4, alpha: float = 1e3) -> dict[Row, f
     candidates and tests are right. Both count as observations.
     """
     candidates, tests = matrix.groups.total(), sum(matrix.test_counts)
-    passers = _column_sums({row: float(size) for row, size in matrix.groups.items()})
+    passers = column_sums({row: float(size) for row, size in matrix.groups.items()})
     passes = [n * count for n, count in zip(passers, matrix.test_counts, strict=True)]
 
     def posterior(row: Row, size: int) -> float:
         others, right = candidates - size, matrix.passed(row)
-        on_its_tests = _sum_where(row, passes)
+        on_its_tests = sum_where(row, passes)
         on_right, on_wrong = on_its_tests - size * right, sum(passes) - on_its_tests
         return (
             _log_beta(size + alpha, others + 1)
@@ -90,14 +68,6 @@ def scaled_b4(matrix: PassMatrix, weight: float = 3, alpha: float = 10) -> dict[
     return {row: score if any(row) else -inf for row, score in scores.items()}
 
 
-SELECTORS: dict[str, Selector] = {
-    "mutual scoring": mutual_scoring,
-    "CodeT": codet,
-    "B4": b4,
-    "scaled B4": scaled_b4,
-}
-
-
 def first_choices(matrix: PassMatrix, selector: Selector = scaled_b4) -> list[int]:
     """The indexes of all rows that share the best score."""
     scores = selector(matrix)
@@ -107,13 +77,13 @@ def first_choices(matrix: PassMatrix, selector: Selector = scaled_b4) -> list[in
     ]
 
 
-def _sum_where(row: Row, values: Sequence[float]) -> float:
+def sum_where(row: Row, values: Sequence[float]) -> float:
     return sum(value for passed, value in zip(row, values, strict=True) if passed)
 
 
-def _column_sums(weights: dict[Row, float]) -> list[float]:
+def column_sums(weights: dict[Row, float]) -> list[float]:
     values = list(weights.values())
-    return [_sum_where(column, values) for column in zip(*weights, strict=True)]
+    return [sum_where(column, values) for column in zip(*weights, strict=True)]
 
 
 def _log_beta(a: float, b: float) -> float:

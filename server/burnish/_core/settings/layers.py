@@ -52,7 +52,7 @@ class Layer:
             place = re.search(r"at line (\d+)", str(error))
             cause = f"{origin} is not valid TOML: {error}."
             line = int(place[1]) if place else 1
-            raise SettingsError(cause, "Mend it there.", origin, line) from error
+            raise SettingsError(cause, "Fix it there.", origin, line) from error
 
     def names(self) -> Iterator[str]:
         """The tables that it sets, and their keys."""

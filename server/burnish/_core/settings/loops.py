@@ -14,15 +14,15 @@ class Loop(Section):
 
 class LoopSettings(Section):
     compile: Loop = Loop()
-    """Loop 1 repairs compile errors."""
+    """Fixing compile errors."""
     given_tests: Loop = Loop()
-    """Loop 2 repairs the code until the project's tests pass."""
+    """Fixing the code until the project's tests pass."""
     pmd: Loop = Loop()
-    """Loop 3 cleans up PMD findings."""
+    """Cleaning up PMD findings."""
     new_tests: Loop = Loop()
-    """Loop 4 writes tests."""
+    """Writing tests."""
     mutation: Loop = Loop()
-    """Loop 5 writes tests that kill surviving mutants."""
+    """Killing mutants: writing tests for those that survive."""
     max_calls: int = Field(default=30, ge=0)
     """The most model calls that one action makes."""
     top_p: float | None = Field(default=None, gt=0, le=1)

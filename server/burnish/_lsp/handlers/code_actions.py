@@ -12,14 +12,10 @@ from burnish._syntax.stubs import stub_at
 
 _FIX = types.CodeActionKind.QuickFix
 _REWRITE = types.CodeActionKind.RefactorRewrite
+OPTIONS = types.CodeActionOptions(code_action_kinds=[_FIX, _REWRITE])
 
 
-def register(session: Session) -> None:
-    options = types.CodeActionOptions(code_action_kinds=[_FIX, _REWRITE])
-    session.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
-
-
-def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
     document = Document.at(ls, params.text_document.uri)
     if document is None or not document.takes_actions:
         return []

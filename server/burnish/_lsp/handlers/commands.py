@@ -36,14 +36,7 @@ COMMANDS: dict[str, Callable[[Call], Awaitable[Any]]] = {
 }
 
 
-def register(session: Session) -> None:
-    session.feature(types.WORKSPACE_EXECUTE_COMMAND)(_execute)
-    for name in COMMANDS:
-        # This only advertises it: `_execute` gets every call.
-        session.command(name)(lambda: None)
-
-
-async def _execute(ls: Session, params: types.ExecuteCommandParams) -> Any:
+async def execute(ls: Session, params: types.ExecuteCommandParams) -> Any:
     command = COMMANDS.get(params.command)
     if command is None:
         raise JsonRpcInvalidParams(f"Burnish has no command {params.command[:80]}.")

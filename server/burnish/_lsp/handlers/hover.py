@@ -10,11 +10,7 @@ from burnish._lsp.document import Document
 from burnish._lsp.session import Session
 
 
-def register(session: Session) -> None:
-    session.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
-
-
-def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     document = Document.at(ls, params.text_document.uri)
     if document is None:
         return None

@@ -8,16 +8,11 @@ from burnish._core.findings import Check
 from burnish._core.wording import counted
 from burnish._lsp.document import Document, is_fixable
 from burnish._lsp.session import Session
-from burnish._service.live.latest_results import LatestResults
 from burnish._syntax.source import Member, line_of
 from burnish._syntax.stubs import stubs_in
 
 
-def register(session: Session) -> None:
-    session.feature(types.TEXT_DOCUMENT_CODE_LENS)(_lenses)
-
-
-def _lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+def lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
     document = Document.at(ls, params.text_document.uri)
     if document is None or not document.takes_actions:
         return []
@@ -38,7 +33,7 @@ def _lenses(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
 def _for_class(document: Document) -> Iterator[types.Command]:
     yield document.command("Refine this class", "refine")
     yield document.command("Generate tests", "cover")
-    if scores := _scores(document.root.folder.latest, document.path):
+    if scores := document.root.folder.latest.scores(document.path):
         # With no command, it is a label.
         yield types.Command(", ".join(scores), "")
 
@@ -59,24 +54,6 @@ def _for_method(document: Document, method: Member, is_stub: bool) -> Iterator[t
         yield document.command("Refine this method", "refine", line=line)
         if mutants := sum("mutant" in finding.data for finding in found):
             yield document.command(f"Kill {counted(mutants, 'mutant')}", "cover", line=line)
-
-
-def _scores(latest: LatestResults, path: str) -> list[str]:
-    shares = {}
-    if latest.run and latest.run.tests and path in latest.run.compilation.snapshot.files:
-        coverage = latest.run.coverage(path)
-        shares["lines"] = list(coverage.lines.values())
-        shares["branches"] = [taken for ways in coverage.branches.values() for taken in ways]
-    verdicts = [result.verdict for result in latest.mutants if result.mutant.path == path]
-    if "pending" not in verdicts:
-        shares["mutation"] = [verdict in ("killed", "timed_out") for verdict in verdicts]
-    scores = [f"{name} {_percent(each)}%" for name, each in shares.items() if each]
-    return [*scores, "mutants pending"] if "pending" in verdicts else scores
-
-
-def _percent(each: list[bool]) -> int:
-    """Rounded, but never up to 100."""
-    return min(int(100 * sum(each) / len(each) + 0.5), 100 if all(each) else 99)
 
 
 def _lens(line: int, command: types.Command) -> types.CodeLens:

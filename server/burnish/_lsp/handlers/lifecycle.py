@@ -11,14 +11,7 @@ from burnish._lsp.roots import path_of
 from burnish._lsp.session import Session
 
 
-def register(session: Session) -> None:
-    session.feature(types.INITIALIZE)(_initialize)
-    session.feature(types.INITIALIZED)(_initialized)
-    session.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_change_folders)
-    session.feature(types.SHUTDOWN)(_shut_down)
-
-
-def _initialize(ls: Session, params: types.InitializeParams) -> None:
+def initialize(ls: Session, params: types.InitializeParams) -> None:
     options = params.initialization_options
     options = options if isinstance(options, dict) else {}
     settings = options.get("settings")
@@ -31,17 +24,17 @@ def _initialize(ls: Session, params: types.InitializeParams) -> None:
         when_gone(editor, ls.protocol.exited.set)
 
 
-def _initialized(ls: Session, params: types.InitializedParams) -> None:
+def initialized(ls: Session, params: types.InitializedParams) -> None:
     uris = [folder.uri for folder in ls.workspace.folders.values()]
     ls.change_folders(_directories(uris or [ls.workspace.root_uri or ""]))
 
 
-def _change_folders(ls: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
+def change_folders(ls: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
     added, removed = params.event.added, params.event.removed
     ls.change_folders(_directories(f.uri for f in added), _directories(f.uri for f in removed))
 
 
-async def _shut_down(ls: Session, params: None) -> None:
+async def shut_down(ls: Session, params: None) -> None:
     ls.was_shut_down = True
     await ls.close()
 

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from burnish._core.errors import BurnishError
+from burnish._core.finding_matches import identity
 from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
 from burnish._core.proposals import Proposal
 from burnish._service.filters import breaks_build
@@ -50,8 +51,8 @@ class BackgroundFixes:
             self._lane.want(saved, work, _QUIET_SECONDS)
 
     async def _fix(self, found: list[Finding], pending: list[Proposal]) -> None:
-        solved = {_identity(finding) for proposal in pending for finding in proposal.solves}
-        problems = [one for one in found if breaks_build(one) and _identity(one) not in solved]
+        solved = {identity(finding) for proposal in pending for finding in proposal.solves}
+        problems = [one for one in found if breaks_build(one) and identity(one) not in solved]
         workspace = self._folder.workspace
         if not (problems and workspace) or any(one.code == CONFLICT_MARKERS for one in found):
             return
@@ -73,7 +74,3 @@ class BackgroundFixes:
     def _count(self, what: str, text: str) -> None:
         if what == "prompt":
             self._calls.append(time.monotonic())
-
-
-def _identity(finding: Finding) -> tuple[str, str, str]:
-    return finding.path, finding.code, finding.message

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from burnish._checks.compiling.compilation import Compilation
-from burnish._core.diffs import moved_line
+from burnish._core.diffs import moved_line, text_in
 from burnish._core.errors import BurnishError
 from burnish._core.snapshot import Snapshot
 from burnish._service.git import lines_changed_since
@@ -36,7 +36,7 @@ class Focus:
         if path not in live.files:
             return set()
         text = live.source(path).text
-        since = changes(_text_in(self._compared, path), text)
+        since = changes(text_in(self._compared, path), text)
         lines = {new for old in self._changed.get(path, ()) for new in moved_line(since, old)}
         return whole_methods(text, lines | touched_lines(since))
 
@@ -60,11 +60,7 @@ def edited_lines(
 ) -> dict[str, set[int]]:
     """Of each Java file that differs, the lines of `new` that do."""
     return {
-        path: touched_lines(changes(_text_in(old, path), _text_in(new, path)))
+        path: touched_lines(changes(text_in(old, path), text_in(new, path)))
         for path in (new.changed_from(old) if paths is None else paths)
         if path.endswith(".java") and path in new.files and new.files[path] != old.files.get(path)
     }
-
-
-def _text_in(snapshot: Snapshot, path: str) -> str:
-    return snapshot.source(path).text if path in snapshot.files else ""

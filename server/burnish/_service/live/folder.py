@@ -1,7 +1,7 @@
 """One folder in an editor: its buffers and its disk on one side, its results on the other."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +17,6 @@ from burnish._service.filters import Filter
 from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.focus import Focus
 from burnish._service.live.problems import explained, finding_of
-from burnish._service.live.rereading import Rereading
 from burnish._service.live.scheduler import Scheduler, Setup
 from burnish._service.live.showing import findings_to_show
 from burnish._service.live.tasks import Tasks
@@ -46,8 +45,9 @@ class LiveFolder:
         self._tasks = Tasks()
         self._scheduler = Scheduler(self.texts, self.focus, self._tasks, self._changed)
         self.latest = self._scheduler.latest
-        self._disk = Rereading(self._tasks, self._read, self._have_read)
-        self._watcher = Watcher(root, lambda path: self._scanner.skips_folder(path), self._disk.add)
+        self._to_read: set[str] = set()
+        self._is_reading = False
+        self._watcher = Watcher(root, lambda path: self._scanner.skips_folder(path), self._reread)
         self._preparing = DebouncedJob(self._tasks, self._changed)
         self._comparing = DebouncedJob(self._tasks, self._changed)
         self._news = asyncio.Event()
@@ -111,7 +111,7 @@ class LiveFolder:
     def start(self) -> None:
         async def watch_and_read() -> None:
             await self._watcher.start()
-            self._disk.add({EVERYTHING})
+            self._reread({EVERYTHING})
 
         self._tasks.start(watch_and_read())
 
@@ -137,7 +137,7 @@ class LiveFolder:
 
     def saved(self, *paths: str) -> None:
         self._is_behind = True
-        self._disk.add(paths)
+        self._reread(paths)
         self._changed()
 
     def check_again(self) -> None:
@@ -161,7 +161,7 @@ class LiveFolder:
     async def opened(self) -> None:
         """Waits until the texts are what the disk holds."""
         self._watcher.flush()
-        await self._until(lambda: not (self._is_behind or self._disk.is_busy))
+        await self._until(lambda: not (self._is_behind or self._is_reading))
 
     async def settled(self) -> None:
         await self.opened()
@@ -179,6 +179,22 @@ class LiveFolder:
     @property
     def _scanner(self) -> Scanner:
         return self.workspace.scanner if self.workspace else Scanner(self.root)
+
+    def _reread(self, paths: Iterable[str]) -> None:
+        """Paths that are named during a read are gathered for the next, so that none is lost."""
+        self._to_read.update(paths)
+        if not self._is_reading:
+            self._is_reading = True
+            self._tasks.start(self._read_in_batches())
+
+    async def _read_in_batches(self) -> None:
+        try:
+            while self._to_read:
+                paths, self._to_read = self._to_read, set()
+                await self._read(paths)
+        finally:
+            self._is_reading = self._is_behind = False
+            self._changed()
 
     async def _read(self, paths: set[str]) -> None:
         before = self.texts.saved
@@ -200,13 +216,9 @@ class LiveFolder:
         self._scheduler.hurry()
         self._comparing.want(self.texts.saved, self._compare)
 
-    def _have_read(self) -> None:
-        self._is_behind = False
-        self._changed()
-
     def _shapes_setup(self, path: str) -> bool:
-        model = self.workspace.model if self.workspace else None
-        return path in (PROJECT_FILE, DISMISSALS_FILE) or is_build_input(path, model)
+        build = self.workspace.build if self.workspace else None
+        return path in (PROJECT_FILE, DISMISSALS_FILE) or is_build_input(path, build)
 
     def _set_up(self) -> None:
         self._scheduler.use(None)

@@ -61,8 +61,25 @@ class LatestResults:
         """Only those that are current."""
         return {check: self.entries[check].result for check in Check if check in self.current}
 
+    def scores(self, path: str) -> list[str]:
+        shares = {}
+        if self.run and self.run.tests and path in self.run.compilation.snapshot.files:
+            coverage = self.run.coverage(path)
+            shares["lines"] = list(coverage.lines.values())
+            shares["branches"] = [taken for ways in coverage.branches.values() for taken in ways]
+        verdicts = [result.verdict for result in self.mutants if result.mutant.path == path]
+        if "pending" not in verdicts:
+            shares["mutation"] = [verdict in ("killed", "timed_out") for verdict in verdicts]
+        scores = [f"{name} {_percent(each)}%" for name, each in shares.items() if each]
+        return [*scores, "mutants pending"] if "pending" in verdicts else scores
+
     def clear(self) -> None:
         self.entries.clear()
         self.current.clear()
         self.compilation = self.run = None
         self.mutants = ()
+
+
+def _percent(each: list[bool]) -> int:
+    """Rounded, but never up to 100."""
+    return min(int(100 * sum(each) / len(each) + 0.5), 100 if all(each) else 99)

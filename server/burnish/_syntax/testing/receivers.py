@@ -1,4 +1,4 @@
-"""Mends a test that calls the class's methods on no object, as small models write them."""
+"""Fixes a test that calls the class's methods on no object, as small models write them."""
 
 from burnish._syntax.source import JavaFile, Member
 from burnish._syntax.testing.cases import TestCase
