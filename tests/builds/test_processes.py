@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from burnish._build import guard, processes
+from tests.support.polling import eventually
 
 # As Gradle does, it starts a daemon that leaves its session. With an argument, it ignores SIGTERM.
 TOOL = """
@@ -38,11 +39,11 @@ def started():
 
 
 async def until_ended(started):
-    async with asyncio.timeout(60):
-        for process in started:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                    await asyncio.sleep(0.02)
+    for process in started:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            await eventually(
+                lambda p=process: not p.is_running() or p.status() == psutil.STATUS_ZOMBIE
+            )
 
 
 async def test_the_tool_and_its_daemon_end_when_burnish_is_killed(started):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from functools import partial
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ from burnish._checks.testing.transcript import Batch
 from burnish._core.settings.checks import SandboxSettings, TestSettings
 from burnish._sandbox.interface import MAX_PROCESSES
 from tests.support.cli import tree
+from tests.support.polling import eventually
 from tests.support.processes import those
 from tests.support.projects import edited
 
@@ -184,9 +186,8 @@ async def test_a_process_that_a_test_leaves_behind_is_ended(tested, sources):
     }} }}"""
     assert (await tested(sources(StartTest=starting))).result.status == "passed"
     # Sooner than an idle JVM is stopped anyway.
-    async with asyncio.timeout(45):
-        while those(psutil.process_iter(["cmdline"]), lambda p: p.info["cmdline"] == command):
-            await asyncio.sleep(0.05)
+    running = partial(psutil.process_iter, ["cmdline"])
+    await eventually(lambda: not those(running(), lambda p: p.info["cmdline"] == command), 45)
 
 
 async def test_a_test_past_the_limit_of_threads_fails_alone(checker, tested, sources, monkeypatch):

@@ -1,6 +1,5 @@
 """What the extension does when it may not run, or cannot."""
 
-import asyncio
 import json
 import sys
 from pathlib import Path
@@ -62,6 +61,5 @@ async def test_trust_a_missing_python_and_a_server_that_keeps_stopping(vscode, t
                 server.kill()
                 await code.until(lambda server=server: not server.is_running())
             await expect(code.toast("stopped 3 times")).to_contain_text("Try Again")
-            await asyncio.sleep(1)
             assert servers() == []
     assert not mark.exists()

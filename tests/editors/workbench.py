@@ -1,6 +1,5 @@
 """Real VS Code in a browser, and the few gestures that the tests make in it."""
 
-import asyncio
 import importlib.util
 import re
 import shutil
@@ -9,6 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from playwright.async_api import async_playwright, expect
+
+from tests.support.polling import eventually
 
 EXTENSION = Path(__file__).resolve().parents[2] / "vscode-extension"
 PASSWORD = "for-the-tests"
@@ -107,9 +108,7 @@ class Workbench:
 
     async def until(self, condition):
         """For what the page does not show."""
-        async with asyncio.timeout(WAIT_MS / 1000):
-            while not condition():
-                await asyncio.sleep(0.1)
+        await eventually(condition, WAIT_MS / 1000)
 
     async def settled(self, text):
         await expect(self.status.locator("a:not(:has(.codicon-sync))")).to_contain_text(text)

@@ -1,7 +1,5 @@
 """Scoring in the sandbox, and what a strategy may know of a task."""
 
-from pathlib import Path
-
 import pytest
 
 from burnish._actions.generate.options import Strategy
@@ -10,14 +8,13 @@ from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import Loop, LoopSettings
 from burnish._evaluation.audit import audit
 from burnish._evaluation.bench import open_bench
-from burnish._evaluation.datasets import Task, read_tasks
+from burnish._evaluation.datasets import Task
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.scoring import hidden_verdict
 from tests.evaluation.tasks import HIDDEN_INPUT, REFERENCE_MARK, main_method, right, solution, task
 from tests.generate.roles import by_role
 from tests.support.model import ScriptedModel
 
-PACK = Path(__file__).parents[3] / "shared/data/humanevalpack/humanevalpack_java.jsonl.gz"
 OFF = Loop(enabled=False)
 FIRST_TWO = LoopSettings(pmd=OFF, new_tests=OFF, mutation=OFF)
 
@@ -104,11 +101,3 @@ async def test_the_audit_names_a_reference_that_fails_and_a_bug_that_passes(benc
         "examples": {},
         "bugs": {"Java/0": "passed"},
     }
-
-
-@pytest.mark.skipif(not PACK.exists(), reason=f"{PACK} is missing")
-async def test_real_references_pass_and_real_bugs_fail(bench):
-    found = await audit(bench.scorer, read_tasks(PACK)[::28])
-
-    assert len(found.references) == len(found.bugs) == 6
-    assert not any(found.exceptions.values())

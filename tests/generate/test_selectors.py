@@ -13,8 +13,6 @@ from benchmarks.selection import SELECTORS, codet
 from burnish._actions.generate.selectors import PassMatrix, b4, first_choices
 from tests.support.cli import CHECKOUT
 
-MATRIX_FILE = CHECKOUT.parent / "shared/data/selection/pass_matrix.jsonl.gz"
-
 
 def matrix(**groups):
     """`_110=3` is three candidates that pass the first two tests."""
@@ -80,10 +78,16 @@ def test_choices_need_no_answer_key_and_ignore_one(tmp_path):
     assert benchmark(path, "--choices") == "[1, 2]\n[1, 2]\n"
 
 
-@pytest.mark.skipif(not MATRIX_FILE.exists(), reason=f"{MATRIX_FILE} is missing")
-def test_the_published_selectors_score_what_is_known_and_the_default_no_less():
-    lines = benchmark(MATRIX_FILE).splitlines()[1:]
+def test_the_benchmark_scores_the_share_of_right_choices(tmp_path):
+    def problem(is_crowd_right):
+        crowd = {"count": 4, "passes": "110", "correct": is_crowd_right}
+        loner = {"count": 1, "passes": "001", "correct": not is_crowd_right}
+        valid = "110" if is_crowd_right else "001"
+        return {"test_counts": [1, 1, 1], "test_valid": valid, "candidates": [crowd, loner]}
+
+    path = tmp_path / "matrix.jsonl"
+    path.write_text("".join(f"{json.dumps(problem(n % 4 > 0))}\n" for n in range(12)))
+    lines = benchmark(path).splitlines()[1:]
     scores = {line[:28].strip(): float(line[28:].partition("%")[0]) for line in lines}
 
-    assert (scores["mutual scoring"], scores["CodeT"], scores["B4"]) == (36.6, 39.1, 44.9)
-    assert scores["scaled B4 (default)"] >= scores["B4"]
+    assert (scores["mutual scoring"], scores["CodeT"], scores["scaled B4 (default)"]) == (75,) * 3

@@ -13,6 +13,7 @@ import pytest
 from burnish._core.settings.checks import SandboxSettings
 from burnish._sandbox.channel import Jvm
 from burnish._sandbox.interface import Launch
+from tests.support.polling import eventually
 from tests.support.projects import edited, pom
 
 MAIN = "src/main/java/A.java"
@@ -62,9 +63,7 @@ class Marked:
         return [p for p in found if p.info["name"] == "java" and heap in (p.info["cmdline"] or ())]
 
     async def until(self, count):
-        async with asyncio.timeout(120):
-            while len(self.jvms()) != count:
-                await asyncio.sleep(0.1)
+        await eventually(lambda: len(self.jvms()) == count)
 
 
 @pytest.fixture
@@ -77,10 +76,14 @@ def marked(each_engine):
 async def test_jvms_killed_in_mid_run_are_replaced(each_engine, open_project, marked):
     project = await open_project(marked.files, engine=each_engine, sandbox=marked.settings())
     checker = project.checker
-    slow = await checker.compile(edited(project.snapshot, MAIN, "return 1", "return 1500"))
-    testing = asyncio.create_task(checker.tests(slow))
-    await marked.until(2)
-    await asyncio.sleep(1)
+    # The child shows that the test is running.
+    child = ["sleep", f"2.{marked.memory_mb}"]
+    waits = f'new ProcessBuilder("{child[0]}", "{child[1]}").start().waitFor()'
+    slow = edited(project.snapshot, "src/test/java/ATest.java", "Thread.sleep(A.millis())", waits)
+    testing = asyncio.create_task(checker.tests(await checker.compile(slow)))
+    await eventually(
+        lambda: any(p.info["cmdline"] == child for p in psutil.process_iter(["cmdline"]))
+    )
     for jvm in marked.jvms():
         jvm.kill()
     assert (await testing).result.to_json() == {
@@ -160,9 +163,5 @@ async def test_nothing_outlives_a_killed_owner(each_engine, open_project, marked
         await owner.wait()
     await marked.until(0)
     if each_engine.name == "docker":
-        async with asyncio.timeout(30):
-            while any(
-                "-Xmx" + str(marked.memory_mb * 5 // 8) in one["Command"]
-                for one in each_engine.api.containers(all=True)
-            ):
-                await asyncio.sleep(0.1)
+        heap, containers = f"-Xmx{marked.memory_mb * 5 // 8}", each_engine.api.containers
+        await eventually(lambda: all(heap not in one["Command"] for one in containers(all=True)))
