@@ -1,11 +1,11 @@
 """The notification `burnish/status`: one state and one result of each check, for all folders."""
 
-from collections import Counter
 from typing import Any
 
 from burnish._build.errors import BuildFileError
 from burnish._core.findings import Check, CheckResult
 from burnish._lsp.roots import Root
+from burnish._service.report import summed
 
 _NO_FOLDER = "No folder is open. Open the folder that holds the project's build file."
 
@@ -40,13 +40,6 @@ def _why(root: Root, roots: int) -> dict[str, str]:
 
 
 def _sum(results: list[CheckResult]) -> CheckResult:
-    counts: Counter[str] = Counter()
-    for result in results:
-        counts.update(result.counts)
-    return CheckResult(
-        status=min((result.status for result in results), key=_STATUSES.index),
-        reason=" ".join(dict.fromkeys(one.reason for one in results if one.reason)) or None,
-        counts=dict(counts),
-        notes=tuple(note for result in results for note in result.notes),
-        early=any(result.early for result in results),
-    )
+    status = min((result.status for result in results), key=_STATUSES.index)
+    reason = " ".join(dict.fromkeys(one.reason for one in results if one.reason))
+    return summed(results, status, reason or None)

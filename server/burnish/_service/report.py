@@ -1,9 +1,10 @@
 """What one run of the checks came to, and its JSON."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from burnish._core.findings import Check, CheckResult, Finding
+from burnish._core.findings import Check, CheckResult, Finding, Status
 from burnish._core.settings.reporting import FailOn
 from burnish._core.text import Span
 from burnish._core.values import Value
@@ -87,3 +88,18 @@ def _with_span(place: Mapping[str, Any]) -> dict[str, Any]:
     if "related" in fields:
         fields["related"] = [_with_span(related) for related in fields["related"]]
     return fields
+
+
+def summed(results: Sequence[CheckResult], status: Status, reason: str | None) -> CheckResult:
+    """The results of one check on several shards or folders, as one."""
+    counts: Counter[str] = Counter()
+    for result in results:
+        counts.update(result.counts)
+    return CheckResult(
+        status=status,
+        reason=reason,
+        counts=dict(counts),
+        findings=tuple(finding for result in results for finding in result.findings),
+        notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
+        early=any(result.early for result in results),
+    )

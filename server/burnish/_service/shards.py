@@ -8,7 +8,7 @@ from pathlib import Path
 from burnish._core.errors import UsageError
 from burnish._core.findings import Check, CheckResult
 from burnish._service.outcomes import JSON_VERSION
-from burnish._service.report import Report
+from burnish._service.report import Report, summed
 from burnish._service.scanning import MEGABYTE
 
 _MAX_REPORT_BYTES = 256 * MEGABYTE
@@ -64,16 +64,7 @@ def _check_all_are_there(reports: Sequence[Report]) -> None:
 
 
 def _sum(results: Sequence[CheckResult], worst: CheckResult) -> CheckResult:
-    counts: Counter[str] = Counter()
-    for result in results:
-        counts.update(result.counts)
     # The mutants of a shard that did not run are missing from the sum.
     skipped = next((result for result in results if result.status == "skipped"), None)
     ending = skipped if skipped and worst.status != "error" else worst
-    return CheckResult(
-        status=ending.status,
-        reason=ending.reason,
-        counts=dict(counts),
-        findings=tuple(finding for result in results for finding in result.findings),
-        notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
-    )
+    return summed(results, ending.status, ending.reason)

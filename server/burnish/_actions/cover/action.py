@@ -61,7 +61,7 @@ async def propose_tests(
         await draft.must_hold_on(alternative)
     fixer = BugFixer(context, draft, depends_on)
     stopped = await _find_tests(draft, fixer)
-    tests, refusal = await _through_the_gate(draft, depends_on)
+    tests, refusal = await _verified_tests(draft, depends_on)
     proposals = (*fixer.proposals, *filter(None, [tests]))
     reasons = [str(stopped or ""), refusal]
     if not proposals and not refusal:
@@ -90,10 +90,10 @@ async def _find_tests(draft: TestDraft, fixer: BugFixer) -> ModelError | None:
     return None
 
 
-async def _through_the_gate(
+async def _verified_tests(
     draft: TestDraft, depends_on: Sequence[str]
 ) -> tuple[Proposal | None, str | None]:
-    """A test that the gate refuses is dropped, and its neighbours are judged again."""
+    """A test that the verifier refuses is dropped, and its neighbours are judged again."""
     refusal = None
     while draft.chosen:
         candidate, placed = draft.host.holding(draft.cases, draft.base)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from burnish._actions.context import Context
 from burnish._actions.cover.draft import TestDraft
-from burnish._actions.cover.suspects import Suspect, failure_phrase
+from burnish._actions.cover.suspects import SuspectedBug, failure_phrase
 from burnish._actions.fix.problems import problems_in
 from burnish._actions.fix.solving import solve
 from burnish._core.findings import Check
@@ -33,7 +33,7 @@ class BugFixer:
                 if proposal := await self._fix(suspect):
                     self.proposals.append(proposal)
 
-    async def _fix(self, suspect: Suspect) -> Proposal | None:
+    async def _fix(self, suspect: SuspectedBug) -> Proposal | None:
         context, draft = self._context.metered(), self._draft
         name = draft.host.full_name(suspect.case.name)
         # The fix has to keep what the model's other tests ask for.

@@ -8,7 +8,7 @@ from burnish._actions.context import Context
 from burnish._actions.cover.gaps import Gaps, Survey, branches_of, fewest, survey
 from burnish._actions.cover.host import Host, find_host
 from burnish._actions.cover.screening import RanTest, Rejected, Screening, by_run
-from burnish._actions.cover.suspects import Suspect, blame, lines_covered
+from burnish._actions.cover.suspects import SuspectedBug, blame, lines_covered
 from burnish._actions.cover.target import NothingToDoError, Target
 from burnish._actions.fix.formatting import Formatted, formatted, unformatted
 from burnish._checks.checker import TestRun
@@ -51,7 +51,7 @@ class TestDraft:
     most_tests: int | None = None
     gaps: Gaps = field(init=False)
     chosen: list[ChosenTest] = field(default_factory=list)
-    suspects: list[Suspect] = field(default_factory=list)
+    suspects: list[SuspectedBug] = field(default_factory=list)
     # The methods that the project's own failing tests point at, and those that have a fix.
     red: list[Member] = field(default_factory=list)
     fixed: list[Member] = field(default_factory=list)

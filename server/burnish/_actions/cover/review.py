@@ -7,7 +7,7 @@ from burnish._actions.cover.briefing import brief
 from burnish._actions.cover.draft import Origin, TestDraft
 from burnish._actions.cover.reading import tests_in_reply
 from burnish._actions.cover.screening import RanTest, Rejected
-from burnish._actions.cover.suspects import Suspect, blame, failure_phrase, lines_covered
+from burnish._actions.cover.suspects import SuspectedBug, blame, failure_phrase, lines_covered
 from burnish._core.progress import Step
 from burnish._core.wording import shortened
 from burnish._llm.model import Model
@@ -51,19 +51,19 @@ async def review(
     return rejected
 
 
-def _stand(draft: TestDraft, ran: RanTest) -> Suspect | None:
+def _stand(draft: TestDraft, ran: RanTest) -> SuspectedBug | None:
     path, failure = draft.target.path, ran.result.failures[0]
     in_test = failure.kind == "runtime-error" and all(frame.in_test for frame in failure.frames)
     if in_test or not lines_covered(ran.run, path, ran.result):
         return None
     snapshot = draft.host.holding([ran.case], draft.base)[0]
-    suspect = Suspect(ran.case, failure, snapshot, path, blame(ran.run, path, ran.result))
+    suspect = SuspectedBug(ran.case, failure, snapshot, path, blame(ran.run, path, ran.result))
     draft.suspects.append(suspect)
     return suspect
 
 
 async def _decide(
-    draft: TestDraft, model: Model, suspect: Suspect, ran: RanTest, intent: str
+    draft: TestDraft, model: Model, suspect: SuspectedBug, ran: RanTest, intent: str
 ) -> TestCase | None:
     """Withdraws the suspect or lets it stand. Returns the test that is to take its place."""
     name, phrase = suspect.case.name, failure_phrase(suspect.failure)

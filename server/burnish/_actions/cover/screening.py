@@ -130,7 +130,7 @@ class Screening:
         await self._together(cases[len(cases) // 2 :])
 
     def _broken_test(self, run: TestRun) -> str | None:
-        """Only in the host's class: a failure elsewhere is the gate's to explain."""
+        """Only in the host's class: a failure elsewhere is the verifier's to explain."""
         passed = {test.name for test in self.start.tests if test.status == "passed"}
         passed |= {self.host.full_name(case.name) for case in self.chosen}
         failed = (test for test in run.tests if test.status == "failed")

@@ -24,7 +24,7 @@ class Blame:
 
 
 @dataclass(frozen=True)
-class Suspect:
+class SuspectedBug:
     """A failing test that stands: the model has neither withdrawn nor corrected it."""
 
     case: TestCase

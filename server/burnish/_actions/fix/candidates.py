@@ -1,4 +1,4 @@
-"""From a reply to a snapshot that can go before the gate."""
+"""From a reply to a snapshot that can go before the verifier."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -48,7 +48,7 @@ class Solution:
     async def offer(
         self, context: Context, candidate: Candidate, problems: Sequence[Finding]
     ) -> Verdict:
-        """Keeps the candidate if the gate verifies it for any of `problems`. Returns the refusal
+        """Keeps the candidate if it is verified for any of `problems`. Returns the refusal
         that says most about what is left, if anything is."""
         wanted = [*self.solved, *self.left_of(problems)]
         claim = replace(self.claim, solves=wanted, dependencies=candidate.dependencies)

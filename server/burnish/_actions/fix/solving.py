@@ -80,7 +80,7 @@ def _obstacle(context: Context, problems: Sequence[Finding]) -> str | None:
 
 
 async def _mechanically(context: Context, solution: Solution) -> tuple[Candidate, Verdict] | None:
-    """Returns the fix and its verdict if the gate refuses it."""
+    """Returns the fix and its verdict if the verifier refuses it."""
     start, problems = solution.start, solution.claim.solves
     paths = {problem.path for problem in problems}
     changed = start

@@ -77,7 +77,7 @@ async def _propose(
         verdict = await _final_verdict(work, work.history.answer)
     if interruption:
         work.not_shown.append(f"The `{strategy}` strategy did not run to its end. {interruption}")
-    # The trusted tests were there all along for the gate, but may be new to the project.
+    # The trusted tests were there all along for the verifier, but may be new to the project.
     proposal = replace(verdict, base=snapshot).proposal(
         _title(assignment, work.history.answer),
         context.cost,
@@ -135,7 +135,7 @@ async def _final_verdict(work: Work, answer: Version) -> Verdict:
 
 
 def _without(tests: Mapping[str, str], answer: Version, start: Snapshot) -> Version:
-    """Leaves out the new tests that the gate rejects, such as one that is flaky."""
+    """Leaves out the new tests that the verifier rejects, such as one that is flaky."""
     snapshot = answer.on(start)
     for test in tests:
         class_name, _, method = test.rpartition(".")[2].partition("#")

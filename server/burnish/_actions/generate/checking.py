@@ -1,4 +1,4 @@
-"""What is wrong with a version: it does not compile, fails a test, or is refused by the gate."""
+"""What is wrong with a version: it does not compile, fails a test, or is refused."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Checked:
     # What is wrong, for the model and in one sentence for the user.
     feedback: str = ""
     reason: str = ""
-    # New tests that the gate objects to, as in a `Verdict`.
+    # New tests that the verifier objects to, as in a `Verdict`.
     rejected_tests: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -65,7 +65,7 @@ async def check(work: Work, version: Version, ground: Snapshot) -> Checked:
         return _failed(version, run, snapshot, failures, "failing test")
     if said := " ".join(_unwritten(work, version, snapshot) or _not_run(work, run)):
         return Checked(version, run, _REFUSED, (), said, said)
-    # With the dependencies taken as given, the gate need not start JVMs of its own for them.
+    # With the dependencies taken as given, the verifier need not start JVMs of its own for them.
     built = ground.with_files({p: data for p, data in version.files.items() if is_build_file(p)})
     verdict = await judge(
         context, built, snapshot, Claim("generate", intent=work.assignment.intent), settle=False

@@ -3,7 +3,7 @@
 from burnish._actions.cover.draft import TestDraft, open_draft
 from burnish._actions.cover.intended import write_intended_tests
 from burnish._actions.cover.killing import ask_for_kills, search_for_tests
-from burnish._actions.cover.suspects import Suspect
+from burnish._actions.cover.suspects import SuspectedBug
 from burnish._actions.cover.target import NothingToDoError, Target
 from burnish._actions.fix.solving import solve
 from burnish._actions.generate.checking import check
@@ -96,7 +96,7 @@ async def _write_tests(work: Work, version: Version) -> Version:
 
 
 async def _fix_for(
-    work: Work, version: Version, ground: Snapshot, suspect: Suspect
+    work: Work, version: Version, ground: Snapshot, suspect: SuspectedBug
 ) -> Version | None:
     """The model holds to a test that fails, so the code is changed, if all others still pass."""
     tries = work.context.settings.new_tests.tries
