@@ -15,7 +15,11 @@ from tests.support.projects import pom, write_project
 _AGGREGATOR = """<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId>
 <artifactId>all</artifactId><version>1</version><packaging>pom</packaging>
 <modules>{}</modules></project>"""
-_QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+# Thousands of short runs are mostly the JVM's start.
+_QUICK = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
 
 
 @dataclass
@@ -38,7 +42,7 @@ class Comparison:
 
 def pom_for(run_order):
     """Surefire's default order is the file system's, so the projects name theirs."""
-    return pom(surefire=f"<runOrder>{run_order}</runOrder>")
+    return pom(surefire=f"<runOrder>{run_order}</runOrder><argLine>{_QUICK}</argLine>")
 
 
 async def states_of(seed, edits, project_for):
@@ -98,7 +102,7 @@ def _maven_statuses(states, folder):
         write_project(folder / state.name, {**state.files, "pom.xml": own})
     modules = "".join(f"<module>{state.name}</module>" for state in states)
     write_project(folder, {"pom.xml": _AGGREGATOR.format(modules)})
-    done = mvn(folder, "--quiet", "test", "-Dmaven.test.failure.ignore", f"-DargLine={_QUICK}")
+    done = mvn(folder, "--quiet", "test", "-Dmaven.test.failure.ignore")
     assert done.returncode == 0, done.stdout
     return {state.name: dict(_reported(folder / state.name)) for state in states}
 

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.nio.charset.CharsetEncoder;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
@@ -73,6 +75,7 @@ final class Fingerprint {
           MACHINERY.matcher(type.getName()).matches()
               || Reference.class.isAssignableFrom(type)
               || ClassLoader.class.isAssignableFrom(type)
+              || Executor.class.isAssignableFrom(type)
               || Thread.class.isAssignableFrom(type);
     }
   }
@@ -165,6 +168,8 @@ final class Fingerprint {
       return of(((AtomicReference<?>) value).get(), depth);
     } else if (value instanceof ThreadLocal) {
       return of(ThreadLocals.peek((ThreadLocal<?>) value), depth);
+    } else if (value instanceof CharsetEncoder) {
+      return ((CharsetEncoder) value).charset().hashCode();
     } else if (!layout.isJdk) {
       return 0;
     } else if (printsItsContent(value)) {

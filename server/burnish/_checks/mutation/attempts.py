@@ -1,10 +1,11 @@
 """Decides one mutant as a run of the whole suite would, from as few tests as can show that."""
 
 from base64 import b64encode
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from burnish._checks.jvms import Jvms
 from burnish._checks.mutation.batches import batches_of, patient
@@ -17,6 +18,7 @@ from burnish._checks.testing.transcript import Batch, Transcript, execute, is_wi
 from burnish._core.errors import AnalysisError
 
 _TRIES = 3
+_SAMPLE_SHARE = 0.2
 
 
 class NoVerdictError(AnalysisError):
@@ -32,6 +34,8 @@ class _Plan:
     counts: Callable[[TestResult], bool]
     in_own_jvm: bool = False
     in_build_order: bool = False
+    # It holds only the likely killers, so it can show a kill but not a survivor.
+    is_sample: bool = False
     is_whole_suite: bool = False
 
     @cached_property
@@ -62,19 +66,31 @@ async def try_mutant(
 ) -> Trial:
     """`tests` come the likeliest first. Unless they are to judge `alone`, so may any other test
     that the mutant affects through them. Raises `NoVerdictError`."""
-    asked = {test.id for test in tests}
+    dependencies, asked = module.dependencies, {test.id for test in tests}
+    # A run out of order is bound to disturb such a field, and would then have to be repeated.
+    churned = set() if alone else dependencies.churned_by(tests)
     plan = _Plan(
-        module.dependencies.groups(tests),
+        dependencies.groups(_likeliest(tests) if churned else tests),
         lambda test: test.id in asked if alone else can_judge(module, test),
+        is_sample=bool(churned),
     )
     while True:
         run = await _run(jvms, module, plan, mutant, mutated)
         if run.failed_control:
             plan = _nearer_to_the_build(module, plan, run.failed_control)
+        elif plan.is_sample and not run.detection:
+            everyone = [*tests, *dependencies.users(churned)]
+            plan = replace(_in_build_order(module, plan, everyone), is_sample=False)
         elif not plan.is_whole_suite and (wider := _widened(module, plan, run)):
             plan = wider
         else:
             return _trial(module, mutant, plan, run)
+
+
+def _likeliest(tests: Sequence[TestResult]) -> Sequence[TestResult]:
+    """The first of them, for a small share of the time that all take."""
+    spent = list(accumulate(test.seconds for test in tests))
+    return tests[: max(1, bisect_right(spent, _SAMPLE_SHARE * spent[-1]))]
 
 
 async def _run(
@@ -125,7 +141,9 @@ def _nearer_to_the_build(module: ModuleTests, plan: _Plan, control: Transcript) 
         return replace(plan, in_own_jvm=True)
     everything = module.dependencies.tests
     if not plan.is_whole_suite:
-        return replace(_in_build_order(module, plan, everything), is_whole_suite=True)
+        return replace(
+            _in_build_order(module, plan, everything), is_whole_suite=True, is_sample=False
+        )
     failing = detection_in(control, plan.tests, plan.judges)
     assert failing
     unsteady = {test.id for test in plan.tests if is_within(test.selector, failing.culprit)}
@@ -139,21 +157,24 @@ def _nearer_to_the_build(module: ModuleTests, plan: _Plan, control: Transcript) 
 def _widened(module: ModuleTests, plan: _Plan, run: _Run) -> _Plan | None:
     """With the tests that share the static state which the mutant has changed, if it matters."""
     dependencies, tests = module.dependencies, plan.tests
-    ran = {test.id for test in tests}
     observed = _observed(run.transcript, tests)
     if run.detection:
         # The killer did not get to its end, so what it left says nothing.
         killer = run.detection.test
         use = observed.pop(killer.id, StaticUse())
-        missing = dependencies.unmet({killer.id: use}, ran)
+        tests = [test for test in tests if test.id in observed or test is killer]
+        missing = dependencies.unmet({killer.id: use}, {test.id for test in plan.tests})
         disturbed = dependencies.disturbed(observed) & use.used
     else:
-        missing = dependencies.missing(observed, ran)
+        missing = dependencies.missing(observed, {test.id for test in tests})
         disturbed = dependencies.disturbed(observed)
     is_shuffled = not plan.in_build_order and tests != dependencies.in_order(tests)
-    if missing or (disturbed and is_shuffled):
-        return _in_build_order(module, plan, [*tests, *missing])
-    return None
+    if not missing and not (disturbed and is_shuffled):
+        return None
+    # The tests after the killer are needed only if it turns out to be none.
+    if run.detection and not plan.in_build_order:
+        return replace(_in_build_order(module, plan, [*tests, *missing]), is_sample=True)
+    return _in_build_order(module, plan, [*plan.tests, *missing])
 
 
 def _in_build_order(module: ModuleTests, plan: _Plan, tests: Collection[TestResult]) -> _Plan:

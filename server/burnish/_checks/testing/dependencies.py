@@ -9,12 +9,15 @@ from burnish._checks.results import StaticUse, TestResult
 # With more, a field is a counter or a growing cache, and each test would need all before it.
 _MOST_WRITERS = 32
 
+# Is asked about all the tests of one suite.
+SuiteTrait = Callable[[list[TestResult]], bool]
+
 
 class Dependencies:
     def __init__(
-        self, tests: Iterable[TestResult], is_ordered: Callable[[list[TestResult]], bool]
+        self, tests: Iterable[TestResult], is_ordered: SuiteTrait, has_fixture: SuiteTrait
     ) -> None:
-        """`tests` are in the build's order. `is_ordered` is asked about those of one suite."""
+        """`tests` are in the build's order."""
         self.tests = [test for test in tests if test.can_be_repeated]
         self._places = {test.id: place for place, test in enumerate(self.tests)}
         self._suites: dict[str, list[TestResult]] = defaultdict(list)
@@ -25,6 +28,8 @@ class Dependencies:
                 writers[field].append(test)
         self._writers = {f: some for f, some in writers.items() if len(some) <= _MOST_WRITERS}
         self._shared = frozenset(self._writers)
+        self._churning = writers.keys() - self._shared
+        self._has_fixture = cache(lambda suite: has_fixture(self._suites[suite]))
         self._is_ordered = cache(lambda suite: is_ordered(self._suites[suite]))
 
     def in_order(self, tests: Iterable[TestResult]) -> list[TestResult]:
@@ -45,6 +50,7 @@ class Dependencies:
         """
         chosen = self.with_prerequisites(tests)
         writing = {test.suite for test in chosen if self._shared & test.statics.changed.keys()}
+        writing = set(filter(self._has_fixture, writing))
 
         def predecessors(test: TestResult) -> Iterator[TestResult]:
             yield from self._prerequisites(test)
@@ -57,6 +63,12 @@ class Dependencies:
         placed: set[str] = set()
         groups = (self._closure([test], predecessors, placed) for test in tests)
         return [group for group in groups if group]
+
+    def churned_by(self, tests: Iterable[TestResult]) -> set[str]:
+        """The fields that these change and that too many others do for `groups` to heed them."""
+        return {
+            field for test in tests for field in test.statics.changed if field in self._churning
+        }
 
     def disturbed(self, observed: Mapping[str, StaticUse]) -> set[str]:
         """The fields that a run of some tests has left otherwise than the same tests did before."""

@@ -38,7 +38,11 @@ class ModuleTests:
 
     def dependencies_of(self, tests: Iterable[TestResult]) -> Dependencies:
         """As if the module had no others."""
-        return Dependencies(tests, lambda suite: suite_traits.is_ordered(self.view, _run_by(suite)))
+        return Dependencies(
+            tests,
+            is_ordered=lambda suite: suite_traits.is_ordered(self.view, _run_by(suite)),
+            has_fixture=lambda suite: suite_traits.has_class_fixture(self.view, _run_by(suite)),
+        )
 
     def shares_context(self, test: TestResult) -> bool:
         """Whether its singletons, such as Spring's beans, are those of other tests too."""

@@ -9,6 +9,10 @@ from burnish._checks.testing.module_view import ModuleView
 _ORDERED = (b"MethodOrder", b"TestClassOrder", b"PER_CLASS", b"org/testng/")
 _ORDERED_BY_DEFAULT = re.compile(r"(?i)testmethod\.order\.default|lifecycle\.default\W+per_class")
 _PLATFORM_SETTINGS = "junit-platform.properties"
+_CLASS_FIXTURE = (
+    *(b"BeforeAll", b"AfterAll", b"BeforeClass", b"AfterClass", b"ClassRule"),
+    *(b"ExtendWith", b"RegisterExtension", b"RunWith"),
+)
 _CONTEXT = (
     *(b"org/springframework/test/context/", b"org/springframework/boot/"),
     *(b"io/quarkus/test/", b"io/micronaut/test/"),
@@ -22,6 +26,11 @@ def is_ordered(view: ModuleView, classes: Iterable[str]) -> bool:
     files = (outputs.get(f"{folder}/{_PLATFORM_SETTINGS}") for folder in view.folders)
     settings = [*view.setup.jvm_arguments, *(file.data.decode("latin-1") for file in files if file)]
     return any(map(_ORDERED_BY_DEFAULT.search, settings)) or _has_sign(view, classes, _ORDERED)
+
+
+def has_class_fixture(view: ModuleView, classes: Iterable[str]) -> bool:
+    """Whether something may run once before or after all those tests."""
+    return _has_sign(view, classes, _CLASS_FIXTURE)
 
 
 def shares_context(view: ModuleView, classes: Iterable[str]) -> bool:
