@@ -7,6 +7,7 @@ from burnish._build.frameworks import (
     TESTNG_ENGINE,
     VINTAGE_ENGINE,
     surefire_engines,
+    surefire_refusal,
 )
 from burnish._checks.own_build.compare import compare
 from tests.builds.samples import run_tests, statuses
@@ -60,3 +61,11 @@ def test_the_engines_follow_surefires_version_and_settings(surefire, chosen, pro
     names = ("org.junit.jupiter:junit-jupiter-api", JUPITER_ENGINE, "junit:junit")
     names += ("org.junit.platform:junit-platform-engine", "org.testng:testng")
     assert surefire_engines(surefire, dict.fromkeys(names, "1"), chosen, properties) == expected
+
+
+@pytest.mark.parametrize(
+    ("surefire", "junit", "is_refused"),
+    [("3.6.0", "4.11", True), ("3.6.0", "4.12", False), ("3.5.4", "4.11", False)],
+)
+def test_a_junit_that_surefire_refuses_runs_no_test(surefire, junit, is_refused):
+    assert bool(surefire_refusal(surefire, {"junit:junit": junit}, {VINTAGE_ENGINE})) == is_refused

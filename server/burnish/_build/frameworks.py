@@ -75,6 +75,17 @@ def surefire_engines(
     return chosen | {engine for engine, is_added in added.items() if is_added}
 
 
+def surefire_refusal(surefire: str, versions: Mapping[str, str], engines: set[str]) -> str | None:
+    """Why that version of Surefire fails where Burnish could run the tests, if it does."""
+    is_too_old = (
+        VINTAGE_ENGINE in engines
+        and _numbers(versions.get(JUNIT4, JUNIT4_VERSION)) < _OLDEST_JUNIT4
+    )
+    if is_too_old and _numbers(surefire) >= _SUREFIRE_FOR_ALL:
+        return f"Surefire {surefire} refuses JUnit {versions[JUNIT4]}. Use JUnit 4.12 or later."
+    return None
+
+
 def plan_launch(versions: Mapping[str, str], engines: set[str]) -> Launch | None:
     """`versions` maps `group:artifact` to the version on the classpath. `None` if nothing on it
     could run a test."""

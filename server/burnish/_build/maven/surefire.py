@@ -61,6 +61,8 @@ async def setup_of(
     engines = frameworks.surefire_engines(
         steps[0].version, versions, engines, settings.mapping("properties")
     )
+    if refusal := frameworks.surefire_refusal(steps[0].version, versions, engines):
+        return refusal
     launch = frameworks.plan_launch(versions, engines)
     if launch is None:
         return frameworks.NO_FRAMEWORK

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from burnish._checks.compiling.compilation import Compilation
@@ -143,7 +143,7 @@ class Tester:
             before = old.tests.get(name) if old else None
             if before and not before.is_measured and test.failures:
                 outcome.tests[name] = before
-            elif test.suite in apart:
+            elif test.suite in apart and (not before or before.needs_own_jvm):
                 outcome.tests[name] = replace(test, needs_own_jvm=True)
         return outcome
 
@@ -165,9 +165,13 @@ class Tester:
         if not batch.selectors:
             return tests
         outcome = await run_batches(self._jvms, view, [batch], "own")
+        warm = tests.tests
+        if _ending_otherwise(outcome.tests, warm):
+            # A test that differed only by chance would be slow from then on.
+            warm = (await run_batches(self._jvms, view, [batch], "warm")).tests
+        apart = _ending_otherwise(outcome.tests, warm) | {t.id for t in known if t.needs_own_jvm}
         for name, test in outcome.tests.items():
-            before = tests.tests.get(name)
-            if not before or before.needs_own_jvm or not test.ends_like(before):
+            if name in apart:
                 outcome.tests[name] = replace(test, needs_own_jvm=True)
         combined = _combined(tests, view, tests.facts, chosen, outcome)
         return replace(combined, is_one_run=tests.is_one_run)
@@ -198,6 +202,12 @@ def _missing(old: ModuleTests, chosen: Selection, outcome: BatchResults) -> list
     ran = old.tests.keys() - chosen.kept.keys()
     observed = dict.fromkeys(ran, StaticUse()) | {t.id: t.statics for t in outcome.tests.values()}
     return old.dependencies.missing(observed, ran)
+
+
+def _ending_otherwise(
+    tests: Mapping[str, TestResult], others: Mapping[str, TestResult]
+) -> set[str]:
+    return {n for n, test in tests.items() if n not in others or not test.ends_like(others[n])}
 
 
 def _is_doubtful(test: TestResult, view: ModuleView, old: ModuleTests | None) -> bool:

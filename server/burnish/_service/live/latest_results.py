@@ -48,6 +48,9 @@ class LatestResults:
         """Shows the findings of a check that has not ended."""
         self.entries[check] = Entry(snapshot, result)
 
+    def settled(self) -> set[Check]:
+        return {check for check in self.current if not self.entries[check].result.early}
+
     def is_overtaken(self, check: Check, now: Snapshot) -> bool:
         """Whether a file has been edited in which this check found something."""
         return check in self.entries and bool(self.entries[check].edited_in(now))

@@ -35,6 +35,8 @@ PAUSE_SECONDS = 3.0
 # How long compile's result may wait for PMD's, so that PMD's findings do not blink.
 _TOGETHER_SECONDS = 0.25
 _MUTANT_UPDATE_SECONDS = 1.0
+# How long the whole suite leaves the cores to the mutants of the edited methods.
+_HEAD_START_SECONDS = 1.0
 # Before each further try, after a check broke down.
 _RETRY_SECONDS = (0.2, 2.0)
 
@@ -71,6 +73,7 @@ class Scheduler:
         # The newest snapshot whose edited methods have had their turn.
         self._mutated: Snapshot | None = None
         self._mutation_basis: TestRun | None = None
+        self._mutants_shown = asyncio.Event()
 
     @property
     def is_busy(self) -> bool:
@@ -105,7 +108,7 @@ class Scheduler:
         """Stops what is running. The next edit starts it again."""
         for job in self._jobs:
             job.cancel()
-        for check in set(Check) - self.latest.current:
+        for check in set(Check) - self.latest.settled():
             self.latest.record(check, self._texts.live, CheckResult.skipped("It was cancelled."))
         self._ended()
 
@@ -116,7 +119,8 @@ class Scheduler:
     def _want_tests(self, setup: Setup, delay: float) -> None:
         tested = self._texts.live if setup.settings.tests_on == "type" else self._texts.saved
         # An editor need not say that it saves by itself: then it shows in overtaken runs.
-        is_hectic = self.saves_itself or self._tests.is_running or tested is not self._texts.saved
+        overtakes = self._tests.is_running and Check.TESTS not in self.latest.current
+        is_hectic = self.saves_itself or overtakes or tested is not self._texts.saved
         work = partial(self._run_tests, setup, tested, leave_slow=is_hectic)
         if self._want(self._tests, tested, _TEST_CHECKS, work, delay):
             self._mutation.forget()
@@ -162,7 +166,7 @@ class Scheduler:
                 reason = str(explained(error))
             if seconds:
                 await asyncio.sleep(seconds)
-        for check in set(checks) - self.latest.current or checks:
+        for check in set(checks) - self.latest.settled() or checks:
             self.latest.record(check, self._texts.live, CheckResult.error(reason))
 
     async def _check_source(self, setup: Setup, live: Snapshot) -> None:
@@ -201,6 +205,8 @@ class Scheduler:
                 await self._pause_in_typing()
             if run.postponed:
                 self._record_tests(setup, tested, await early())
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._mutants_shown.wait(), _HEAD_START_SECONDS)
             run = await setup.checker.tests(compilation, self._progress)
             self._record_tests(setup, tested, run)
         if compilation.ok and tested is self._texts.saved:
@@ -218,6 +224,7 @@ class Scheduler:
         # Mutants that have begun on the early answer go on, unless the whole suite says otherwise.
         if not (basis and basis.compilation is run.compilation and basis.agrees_with(run)):
             self._mutation_basis = run
+            self._mutants_shown.clear()
         self._record(setup, Check.TESTS, tested, run.result)
         self._want_mutation(setup)
 
@@ -261,6 +268,8 @@ class Scheduler:
 
     def _record(self, setup: Setup, check: Check, snapshot: Snapshot, result: CheckResult) -> None:
         self.latest.record(check, snapshot, setup.filter.apply(result))
+        if check == Check.MUTATION:
+            self._mutants_shown.set()
         self._changed()
 
     def _progress(self, step: Step) -> None:
