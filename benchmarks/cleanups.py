@@ -1,7 +1,7 @@
-"""Offers the gate two clean-ups of each HumanEvalPack solution, in a project with no tests.
+"""Offers the verifier two clean-ups of each HumanEvalPack solution, in a project with no tests.
 
-One is the data set's buggy version, which the gate should refuse. The other is the solution with
-its local variables and parameters renamed, which it should accept.
+One is the data set's buggy version, which the verifier should refuse. The other is the solution
+with its local variables and parameters renamed, which it should accept.
 """
 
 import sys
@@ -17,8 +17,7 @@ from burnish._syntax.source import parse, walk
 from burnish._verify.claim import Claim
 from burnish._verify.judge import judge
 
-TARGET_REFUSED = 0.9
-_BY_WITNESS = "must not change behaviour"
+_BY_WITNESS = "It changes behaviour"
 _DECLARATIONS = ("variable_declarator", "formal_parameter", "enhanced_for_statement")
 # Where an identifier names a member, by the kind of its parent.
 _MEMBER_NAMES = {"method_invocation": "name", "method_declaration": "name", "field_access": "field"}
@@ -26,7 +25,7 @@ _MEMBER_NAMES = {"method_invocation": "name", "method_declaration": "name", "fie
 
 @dataclass(frozen=True)
 class Refusals:
-    """Each is empty if the gate accepted the change."""
+    """Each is empty if the verifier accepted the change."""
 
     number: str
     of_bug: str
@@ -82,7 +81,7 @@ def report(results: Sequence[Refusals]) -> bool:
         f"with a witness and the others by another check. Accepted: {', '.join(missed) or 'none'}"
     )
     print(f"Renamings refused: {len(wrongly)} of {len(results)}. {', '.join(wrongly)}".rstrip())
-    return refused >= TARGET_REFUSED * len(results) and not wrongly
+    return not missed and not wrongly
 
 
 if __name__ == "__main__":

@@ -34,6 +34,11 @@ PARSER = """class Parser {
         try { return Integer.parseInt(text); }
         catch (NumberFormatException e) { throw new IllegalStateException("No number", e); }
     }
+    String label(String text, String unit) {
+        Objects.requireNonNull(unit);
+        if (text == null) { throw new IllegalArgumentException("No text"); }
+        return text + unit;
+    }
     String size(String text) {
         try { return "" + text.length(); }
         catch (NullPointerException e) { return "Failed: " + e.getMessage(); }
@@ -79,12 +84,16 @@ async def test_a_cache_and_a_static_helper_are_no_behaviour(zoo):
     assert [member.was_compared for member in comparison.changed] == [True, True]
 
 
-async def test_sees_a_lost_cause(zoo):
-    found = await zoo.differences(PARSER, '"No number", e', '"No number"')
-
-    assert found["exception"].endswith(
-        "gives the cause NumberFormatException | throws IllegalStateException and gives no cause"
-    )
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"No number", e', '"No number"', "| throws IllegalStateException and gives no cause"),
+        ('"No text"', "", "| throws IllegalArgumentException and says null"),
+        ("Objects.requireNonNull(unit);", "", "| throws NullPointerException | returns"),
+    ],
+)
+async def test_sees_what_an_exception_lost(zoo, old, new, said):
+    assert said in (await zoo.differences(PARSER, old, new))["exception"]
 
 
 async def test_a_message_of_the_jvm_does_not_count(zoo):

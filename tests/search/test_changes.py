@@ -16,6 +16,9 @@ METER = """class Meter {
     synchronized int add(int amount) { return reading += amount; }
     boolean knows(String unit) { return UNITS.contains(unit); }
     boolean isOld(String unit) { return OLD.contains(unit); }
+    private static final int STEP = 12;
+    int next(int from) { return from + STEP * 2; }
+    int size(DayOfWeek day) { switch (day) { case MONDAY: return 1; default: return 0; } }
     private int unused() { return 1; }
 }"""
 POST = """class Post {
@@ -33,6 +36,9 @@ POST = """class Post {
         ('"km"', '"cm"', ["UNITS"]),
         ('"mile"', '"yard"', ["<clinit>()"]),
         ("reading = 5", "reading = 6", ["reading"]),
+        ("STEP = 12", "STEP = 13", ["STEP", "next(int)"]),
+        # The method's own instructions stay the same.
+        ("MONDAY", "FRIDAY", ["size(DayOfWeek)"]),
         # The second lambda gets the first one's name.
         ("() -> reading++", "null", ["first()"]),
     ],
@@ -52,6 +58,12 @@ async def test_what_nothing_used_needs_no_run(zoo, old):
     [member] = (await zoo.compare(METER, old, "", seconds=0)).changed
 
     assert (member.edit, member.was_compared, member.unrun_before) == ("removed", True, set())
+
+
+async def test_a_constant_that_was_folded_into_another_is_compared_there(zoo):
+    [difference] = (await zoo.compare(METER, "STEP = 12", "STEP = 13")).differences
+
+    assert difference.members == {"zoo.Meter.STEP", "zoo.Meter.next(int)"}
 
 
 async def test_a_static_block_is_entered_through_what_reads_its_fields(zoo):

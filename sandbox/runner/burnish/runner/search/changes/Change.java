@@ -2,6 +2,7 @@ package burnish.runner.search.changes;
 
 import burnish.common.Json;
 import burnish.runner.search.changes.ChangedMember.Kind;
+import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.project.ProjectCode;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -42,16 +45,16 @@ public final class Change {
   public Change(ProjectCode project, JsonObject files) {
     for (String file : files.keySet()) {
       byte[] bytes = files.get(file).isJsonNull() ? null : Json.bytes(files.get(file));
-      if (!file.endsWith(CLASS_FILE)) {
+      // No loader here defines module-info, or a class in META-INF.
+      if (!file.endsWith(CLASS_FILE) || file.contains("-")) {
         resources.put(file, bytes);
-      } else if (!file.contains("-")) {
+      } else {
         classes.put(file.substring(0, file.lastIndexOf('.')).replace('/', '.'), bytes);
       }
     }
     versions =
         Arrays.asList(new Version(project, Collections.emptyMap()), new Version(project, classes));
-    List<String> names =
-        classes.keySet().stream().map(name -> name.replace('.', '/')).collect(Collectors.toList());
+    Set<String> names = withNeighbours(project);
     ChangedModifiers changedModifiers = new ChangedModifiers(versions.get(0), versions.get(1));
     names.forEach(changedModifiers::compare);
     modifiers = changedModifiers.found;
@@ -77,6 +80,16 @@ public final class Change {
   /** Whether both versions have a method, given by its key. */
   public boolean keeps(String method) {
     return versions.stream().allMatch(version -> version.method(method) != null);
+  }
+
+  /** A class file may stay the same while a table or an accessor in another of its file changes. */
+  private Set<String> withNeighbours(ProjectCode project) {
+    Set<String> outermost = new HashSet<>();
+    classes.keySet().forEach(name -> outermost.add(Bytecode.outermost(name)));
+    return Stream.concat(classes.keySet().stream(), project.mainClasses().stream())
+        .filter(name -> outermost.contains(Bytecode.outermost(name)))
+        .map(name -> name.replace('.', '/'))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private void addResource(String name, boolean existed, byte[] bytes) {

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -22,6 +24,9 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Finds the members that differ between the class files of two versions. */
 final class ClassDiff {
+  private static final String CONCATENATION = "makeConcatWithConstants";
+  private static final List<Instruction> NO_CODE = Collections.emptyList();
+
   /** By key. */
   final Map<String, ChangedMember> members = new TreeMap<>();
 
@@ -46,6 +51,7 @@ final class ClassDiff {
     }
     markChangedLines(0);
     markChangedLines(1);
+    constants.forEach(this::addUsesInEditedMethods);
   }
 
   static String nameOf(ClassNode type, MethodNode method) {
@@ -83,7 +89,8 @@ final class ClassDiff {
   private static Map<String, MethodCode> methods(Version version, String className) {
     Map<String, MethodCode> methods = new LinkedHashMap<>();
     ClassNode type = version.type(className);
-    for (MethodNode method : type == null ? Collections.<MethodNode>emptyList() : type.methods) {
+    boolean isWritten = type != null && (type.access & Opcodes.ACC_SYNTHETIC) == 0;
+    for (MethodNode method : !isWritten ? Collections.<MethodNode>emptyList() : type.methods) {
       if (!MethodCode.isAuxiliary(method) && method.instructions.size() > 0) {
         methods.put(method.name + method.desc, new MethodCode(version, type, method));
       }
@@ -142,7 +149,7 @@ final class ClassDiff {
       field.side(version).exists =
           type != null && type.fields.stream().anyMatch(each -> each.name.equals(name));
       List<Instruction> code = version == 0 ? before : after;
-      for (Instruction each : code == null ? Collections.<Instruction>emptyList() : code) {
+      for (Instruction each : code == null ? NO_CODE : code) {
         if (each.node instanceof MethodInsnNode
             && versions.get(version).type(((MethodInsnNode) each.node).owner) != null) {
           calls[version] = each;
@@ -184,8 +191,42 @@ final class ClassDiff {
     return true;
   }
 
+  /** If the value is nowhere to be seen, it may have been folded into any literal that changed. */
+  private void addUsesInEditedMethods(ChangedMember constant, Object[] values) {
+    addUses(constant, (old, now) -> replaces(old, now, values[0], values[1]));
+    if (constant.side(0).uses.isEmpty()) {
+      addUses(constant, (old, now) -> isLiteral(old) && isLiteral(now));
+    }
+  }
+
+  /** Each pair of an instruction that went and one that came, within one method, that fits. */
+  private void addUses(ChangedMember constant, BiPredicate<String, String> fits) {
+    for (List<List<Instruction>> pair : bodies.values()) {
+      List<Instruction> came = without(pair.get(1), pair.get(0));
+      for (Instruction old : without(pair.get(0), pair.get(1))) {
+        for (Instruction now : came) {
+          if (fits.test(old.text, now.text)) {
+            constant.side(0).addUse(old);
+            constant.side(1).addUse(now);
+          }
+        }
+      }
+    }
+  }
+
+  /** Those whose like is more frequent in {@code code} than in {@code other}. */
+  private static List<Instruction> without(List<Instruction> code, List<Instruction> other) {
+    List<String> surplus = MethodCode.textOf(code);
+    MethodCode.textOf(other).forEach(surplus::remove);
+    return code.stream().filter(each -> surplus.contains(each.text)).collect(Collectors.toList());
+  }
+
+  private static boolean isLiteral(String text) {
+    return Character.isUpperCase(text.charAt(0)) || text.contains(CONCATENATION);
+  }
+
   private static boolean replaces(String before, String after, Object old, Object now) {
-    boolean isText = before.startsWith("String ") || before.contains("makeConcatWithConstants");
+    boolean isText = before.startsWith("String ") || before.contains(CONCATENATION);
     return isText
         ? before.replace(old.toString(), now.toString()).equals(after)
         : before.matches("[A-Z]\\w+ \\Q" + old + "\\E")

@@ -10,12 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -31,8 +34,8 @@ import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * What a method does, with its lambdas and the compiler's accessors written in. Their names hold a
- * number that an edit of any other method may change.
+ * What a method does, with its lambdas and the compiler's accessors and tables written in. Their
+ * names hold a number that an edit of any other method may change.
  */
 final class MethodCode implements Opcodes {
   final ClassNode type;
@@ -57,7 +60,9 @@ final class MethodCode implements Opcodes {
   }
 
   static List<String> textOf(List<Instruction> instructions) {
-    return instructions.stream().map(each -> each.text).collect(Collectors.toList());
+    return instructions.stream()
+        .map(each -> each.text)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** What each line does, in words that do not depend on the lines around it. */
@@ -134,7 +139,7 @@ final class MethodCode implements Opcodes {
           : call.owner + "." + call.name + call.desc;
     } else if (node instanceof FieldInsnNode) {
       FieldInsnNode field = (FieldInsnNode) node;
-      return field.owner + "." + field.name + field.desc;
+      return (isSwitchTable(field) ? "" : field.owner) + "." + field.name + field.desc;
     } else if (node instanceof InvokeDynamicInsnNode) {
       InvokeDynamicInsnNode call = (InvokeDynamicInsnNode) node;
       List<Object> arguments = new ArrayList<>(Arrays.asList(call.bsmArgs));
@@ -151,11 +156,40 @@ final class MethodCode implements Opcodes {
     } else if (node instanceof MultiANewArrayInsnNode) {
       return ((MultiANewArrayInsnNode) node).desc + ((MultiANewArrayInsnNode) node).dims;
     } else if (node instanceof TableSwitchInsnNode) {
-      return Integer.toString(((TableSwitchInsnNode) node).min);
+      TableSwitchInsnNode table = (TableSwitchInsnNode) node;
+      return cases(node, IntStream.rangeClosed(table.min, table.max).boxed());
+    } else if (node instanceof LookupSwitchInsnNode) {
+      return cases(node, ((LookupSwitchInsnNode) node).keys.stream());
     }
-    return node instanceof LookupSwitchInsnNode
-        ? ((LookupSwitchInsnNode) node).keys.toString()
-        : "";
+    return "";
+  }
+
+  /** For a switch on an enum, the constants that the compiler's table has given these numbers. */
+  private String cases(AbstractInsnNode node, Stream<Integer> keys) {
+    Map<Object, String> names = new HashMap<>();
+    AbstractInsnNode source = Bytecode.previous(node).getOpcode() == IALOAD ? node : null;
+    while (source != null && !isSwitchTable(source)) {
+      source = source.getPrevious();
+    }
+    FieldInsnNode table = (FieldInsnNode) source;
+    MethodNode filler =
+        table == null ? null : Version.method(version.type(table.owner), "<clinit>", "()V");
+    for (AbstractInsnNode each : filler == null ? new InsnList() : filler.instructions) {
+      // table[Constant.ordinal()] = number
+      if (each.getOpcode() == IASTORE) {
+        AbstractInsnNode number = Bytecode.previous(each);
+        AbstractInsnNode constant = Bytecode.previous(Bytecode.previous(number));
+        if (((FieldInsnNode) Bytecode.previous(constant)).name.equals(table.name)) {
+          names.put(Bytecode.constant(number), ((FieldInsnNode) constant).name);
+        }
+      }
+    }
+    return keys.map(key -> names.getOrDefault(key, key.toString()))
+        .collect(Collectors.joining(","));
+  }
+
+  private static boolean isSwitchTable(AbstractInsnNode node) {
+    return node.getOpcode() == GETSTATIC && ((FieldInsnNode) node).name.startsWith("$SwitchMap$");
   }
 
   private static String slot(AbstractInsnNode node) {

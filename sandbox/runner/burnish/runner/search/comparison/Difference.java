@@ -21,6 +21,12 @@ enum Difference {
     boolean unknown = second.ending == Ending.REFUSED || first.thrown instanceof StackOverflowError;
     if (unknown || !first.isComplete()) {
       return NONE;
+    } else if (second.ending == Ending.CRASHED
+        && first.thrown instanceof NullPointerException
+        && second.thrown instanceof NullPointerException
+        && first.thrown.getMessage() == null) {
+      // A bare check for null says no more than the JVM does.
+      return NONE;
     } else if (first.isOrderly()) {
       return !second.isOrderly() ? FAILURE : facts(first, second).isEmpty() ? NONE : BEHAVIOUR;
     } else if (!second.isOrderly()

@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 final class StaticHistory {
   // Each try loads the classes several times over.
   private static final int TRIES_PER_MEMBER = 4;
+  private static final int MOST_WASTED_CLASSES = 300;
   private static final int SHRINKING_TRIES = 40;
   private static final int LONGEST = 40;
 
@@ -32,6 +33,9 @@ final class StaticHistory {
   private final Map<Object, Scenario> recent = new LinkedHashMap<>();
 
   private final Map<Scenario, Set<String>> used = new HashMap<>();
+
+  /** The classes that were loaded for tries that came to nothing. */
+  private int wasted;
 
   StaticHistory(SearchContext context, Versions versions) {
     this.context = context;
@@ -52,13 +56,18 @@ final class StaticHistory {
 
   /** Null if no history makes the versions differ on it for certain. */
   Witness explain(Scenario scenario) {
-    if (tries.merge(scenario.act.member, 1, Integer::sum) > TRIES_PER_MEMBER) {
+    if (wasted > MOST_WASTED_CLASSES
+        || tries.merge(scenario.act.member, 1, Integer::sum) > TRIES_PER_MEMBER) {
       return null;
     }
+    int defined = context.project.classesDefined.get();
     versions.reload();
     List<Scenario> history = new ArrayList<>(recent.values());
     Witness alone = versions.confirm(scenario, Collections.emptyList(), 1);
     Witness whole = alone == null ? versions.confirm(scenario, history, 1) : null;
+    if (alone == null && whole == null) {
+      wasted += context.project.classesDefined.get() - defined;
+    }
     return whole == null ? alone : shortened(whole);
   }
 

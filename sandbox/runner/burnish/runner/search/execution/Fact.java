@@ -10,6 +10,9 @@ public final class Fact {
   /** What stands for the last call's result, or its exception. */
   public static final String RESULT = "‹result›";
 
+  /** The key of the fact on an exception's message. */
+  public static final String MESSAGE = RESULT + ".getMessage()";
+
   /** The key of the fact that says whether the last call returned or threw. */
   public static final String ENDING = "ending";
 
@@ -19,11 +22,12 @@ public final class Fact {
   private static final double ROUNDING_NOISE = 1e-9;
   private static final int LONGEST_EXPECTED = 240;
 
-  // The JVM's own words name local variables and class loaders, and code passes them on.
+  // The JVM's own words name local variables, class loaders and addresses, and code passes them on.
   private static final Pattern JVM_MESSAGE =
       Pattern.compile(
           "(: )?Cannot (invoke|read|load|store|assign|throw|enter|exit) .*? is null"
-              + "| \\(\\S+ (is|and \\S+ are) in (unnamed )?module .*?\\)");
+              + "| \\(\\S+ (is|and \\S+ are) in (unnamed )?module .*?\\)"
+              + "|(\\$\\d+|\\$\\$Lambda[\\w$/]*)?@[0-9a-f]{5,8}\\b");
 
   /** What side of behaviour a fact is about. */
   public enum Aspect {
@@ -111,7 +115,7 @@ public final class Fact {
         : kind == other.kind && expected.equals(other.expected);
   }
 
-  /** Whether the two differ only in what the JVM wrote into a message. */
+  /** Whether the two differ only in what the JVM wrote into a text. */
   public boolean agreesButForJvm(Fact other) {
     return kind == other.kind
         && JVM_MESSAGE

@@ -203,7 +203,11 @@ public final class ScenarioExecutor {
 
   private void recordThrow(Throwable thrown, Execution execution) {
     execution.thrown = thrown;
-    execution.ending = isMeant(thrown) ? Ending.REJECTED : Ending.CRASHED;
+    boolean refusedNull =
+        catalogue.request.judgesChange
+            && thrown instanceof NullPointerException
+            && Trace.hasRefusedNull();
+    execution.ending = (refusedNull || isMeant(thrown)) ? Ending.REJECTED : Ending.CRASHED;
     Class<?> type = thrown.getClass();
     while (!catalogue.isAccessible(type)) {
       type = type.getSuperclass();
@@ -214,7 +218,7 @@ public final class ScenarioExecutor {
     // The JDK's own messages change between releases, and name local variables.
     if ((Trace.wasRaised(thrown) || failedCheck(thrown)) && thrown.getMessage() != null) {
       String message = JavaSource.literal(thrown.getMessage());
-      execution.add(new Fact(Kind.MESSAGE, Fact.RESULT + ".getMessage()", message));
+      execution.add(new Fact(Kind.MESSAGE, Fact.MESSAGE, message));
     }
   }
 
@@ -253,9 +257,14 @@ public final class ScenarioExecutor {
     }
   }
 
-  /** Its cause, and the getters that the project gave it. */
+  /** Its message even if that is null, its cause, and the getters that the project gave it. */
   private void observeException(Execution execution, ValueObserver observer)
       throws ReflectiveOperationException {
+    StackTraceElement[] stack = execution.thrown.getStackTrace();
+    if (stack.length > 0 && catalogue.isInProject(stack[0].getClassName())) {
+      String message = JavaSource.literal(execution.thrown.getMessage());
+      execution.add(new Fact(Kind.MESSAGE, Fact.MESSAGE, message));
+    }
     Throwable cause = execution.thrown.getCause();
     String clause =
         cause == null ? "gives no cause" : "gives the cause " + cause.getClass().getSimpleName();

@@ -28,6 +28,11 @@ public final class Bytecode implements Opcodes {
     return writer.toByteArray();
   }
 
+  /** The name of the top-level class, from a binary or an internal name. */
+  public static String outermost(String className) {
+    return className.replaceFirst("(?<=\\w)\\$.*", "");
+  }
+
   static InsnList list(AbstractInsnNode... instructions) {
     InsnList list = new InsnList();
     Arrays.stream(instructions).forEach(list::add);

@@ -50,6 +50,8 @@ public final class GuardInserter implements Opcodes {
   private static final Pattern THREADS =
       Pattern.compile(
           "java/lang/Thread\\.start.*|java/util/(Timer\\.<init>|concurrent/Executors\\.).*");
+  private static final String NULL_CHECK =
+      "java/util/Objects.requireNonNull(Ljava/lang/Object;)Ljava/lang/Object;";
   private static final Pattern TAKES_FILE =
       Pattern.compile("\\(.*Ljava/(io/File|nio/file/Path);.*\\).*");
 
@@ -113,6 +115,9 @@ public final class GuardInserter implements Opcodes {
     } else if ("java/util/Date.<init>()V".equals(signature)) {
       code.insertBefore(call, Bytecode.call(Nondeterminism.class, "now", "()J"));
       call.desc = "(J)V";
+    } else if (signature.equals(NULL_CHECK) && Bytecode.previous(call).getOpcode() != DUP) {
+      // The compiler's own checks keep the value, so they start with a DUP.
+      code.insertBefore(call, list(new InsnNode(DUP), trace("require", "(Ljava/lang/Object;)V")));
     } else if (Nondeterminism.isSource(signature)) {
       code.insert(call, vary(Type.getReturnType(call.desc), signature));
     } else {

@@ -23,6 +23,7 @@ public final class Trace {
   private static long stepsBeforeInitialiser;
   private static volatile Stop stop;
   private static Object raised;
+  private static boolean refusedNull;
 
   /** Thrown into code that has to end. */
   public static final class Stop extends Error {
@@ -69,6 +70,15 @@ public final class Trace {
   /** Before a {@code throw} of a new exception. */
   public static void raise(Object exception) {
     raised = exception;
+  }
+
+  /** Before a {@code requireNonNull} without a message that the source spells out. */
+  public static void require(Object value) {
+    refusedNull = value == null;
+  }
+
+  public static boolean hasRefusedNull() {
+    return refusedNull;
   }
 
   /** A class is initialised once, so its work is not charged to the run that caused it. */
@@ -162,6 +172,7 @@ public final class Trace {
     initialisers = 0;
     stop = null;
     raised = null;
+    refusedNull = false;
     limit = stepLimit;
   }
 

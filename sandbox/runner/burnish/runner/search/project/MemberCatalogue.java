@@ -56,6 +56,10 @@ public final class MemberCatalogue {
     }
   }
 
+  public boolean isInProject(String className) {
+    return project.has(className);
+  }
+
   boolean isInProject(Class<?> type) {
     return type.getClassLoader() instanceof VersionLoader;
   }

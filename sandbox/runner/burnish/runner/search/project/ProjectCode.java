@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.MethodTooLargeException;
@@ -42,6 +43,10 @@ public final class ProjectCode {
   private static final int DEEPEST_CALL = 4;
 
   public final Session session;
+
+  /** By all loaders so far. Unlike time, it is the same whenever a search is repeated. */
+  public final AtomicInteger classesDefined = new AtomicInteger();
+
   private final Set<String> names;
   private final Set<String> testClasses;
   private final GuardInserter guardInserter =

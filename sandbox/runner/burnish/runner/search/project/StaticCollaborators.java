@@ -1,5 +1,6 @@
 package burnish.runner.search.project;
 
+import burnish.runner.search.instrumentation.Bytecode;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -35,7 +36,7 @@ public final class StaticCollaborators implements BiPredicate<String, MethodInsn
   @Override
   public boolean test(String caller, MethodInsnNode call) {
     if (!call.desc.endsWith(")V")
-        || outermost(caller).equals(outermost(call.owner))
+        || Bytecode.outermost(caller).equals(Bytecode.outermost(call.owner))
         || NO_COLLABORATOR.matcher(call.owner).matches()) {
       return false;
     } else if (isLibrary(call.owner)) {
@@ -87,9 +88,5 @@ public final class StaticCollaborators implements BiPredicate<String, MethodInsn
       }
     }
     return true;
-  }
-
-  private static String outermost(String className) {
-    return className.replaceFirst("\\$.*", "");
   }
 }

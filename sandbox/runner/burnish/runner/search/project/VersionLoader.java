@@ -87,6 +87,7 @@ public final class VersionLoader extends URLClassLoader {
   }
 
   Class<?> define(String name, byte[] bytes) {
+    project.classesDefined.incrementAndGet();
     return defineClass(name, bytes, 0, bytes.length);
   }
 
