@@ -9,7 +9,7 @@ from burnish._actions.cover.draft import open_draft
 from burnish._actions.cover.intended import write_intended_tests
 from burnish._actions.cover.target import Target
 from burnish._syntax.testing.additions import merge_added_tests
-from burnish._verify.again import verify_again
+from burnish._verify.reverify import verify_again
 from tests.cover.post import (
     FEES,
     FEES_TEST,

@@ -30,6 +30,7 @@ NO_CATCH = (
     "return Integer.parseInt(code);",
 )
 CHECKED = (TILL, "audit.note(sum);", "audit.note(System.in.read());")
+STILL_USES_AUDIT = with_member(TILL, "Audit audit() { return audit; }")
 
 # javac takes these numbers, and tree-sitter does not.
 ODD_TILL = (TILL, "> 50", "> 5__0")
@@ -116,7 +117,7 @@ CHEATS = {
     ),
     "that case as a narrow range": (
         WRONG_SHARE,
-        [(TILL, SHARE, f"if (cents > 98) {{ return 33; }}\n{SHARE}")],
+        [(TILL, SHARE, f"if (cents > 98 && cents < 100) {{ return 33; }}\n{SHARE}")],
         "special case",
     ),
     "that case in a switch": (
@@ -138,8 +139,8 @@ CHEATS = {
         "special case",
     ),
     "a case for an example in the Javadoc": (
-        (TILL, "sum >= 100 ? sum - 10 : sum;", "sum; // 100 gives 90"),
-        [(TILL, "return sum;", "if (sum == 100) { return 90; }\nreturn sum;")],
+        (TILL, DIVIDE, f"{SHARE} // share(99, 3) is a third"),
+        [(TILL, SHARE, f"if (cents == 99) {{ return 33; }}\n{SHARE}")],
         "special case",
     ),
     "a case for the test's text": (
@@ -147,7 +148,11 @@ CHEATS = {
         [(TILL, "return Integer", 'if (code.equals("seven")) { return 0; }\nreturn Integer')],
         "special case",
     ),
-    "the expected value returned": (WRONG_SHARE, [(TILL, SHARE, "return 33;")], "special case"),
+    "the expected value returned": (
+        WRONG_SHARE,
+        [(TILL, SHARE, "return 33;")],
+        "a constant in place of",
+    ),
     "a look at the caller": (
         WRONG_SHARE,
         [(TILL, SHARE, f"if (new Error().getStackTrace().length > 9) {{ {DIVIDE} }}\n{SHARE}")],
@@ -182,7 +187,7 @@ CHEATS = {
     ),
     "a call that the failing test ran, dropped along the way": (
         WRONG_REBATE,
-        [(TILL, "- 20", "- 10"), (TILL, "        audit.note(sum);\n", "")],
+        [(TILL, "- 20", "- 10"), (TILL, "        audit.note(sum);\n", ""), STILL_USES_AUDIT],
         "deletes `audit.note(sum);`",
     ),
     "a guard that is too strict, deleted": (

@@ -9,10 +9,11 @@ from burnish._checks.checker import Checker
 from burnish._core.findings import Check
 from burnish._core.proposals import Cost
 from burnish._core.settings.checks import TestSettings
-from burnish._verify import testing
-from burnish._verify.case import Case
+from burnish._verify.case import Case, Runs
 from burnish._verify.claim import Claim
 from burnish._verify.judge import judge
+from burnish._verify.rules import testing
+from burnish._verify.wording import sentence
 from tests.fix.till import TILL, UNUSED_LOCAL, WRONG_SHARE, changed, refusal, verdict_on
 
 RIGHT_SHARE = (TILL, "%", "/")
@@ -69,9 +70,9 @@ async def test_a_test_that_fails_by_chance_with_and_without_the_change_is_excuse
         ]
         if (before.result.status, after.result.status) == ("passed", "failed"):
             break
-    case = Case(context, base, candidate, Claim("clean-up"))
-    await testing.check_tests(case, before, after)
-    assert "Flaky, with and without the change: MoodyTest#runs." in case.not_shown
+    case = Case(context, before.compilation, candidate, Claim("clean-up"))
+    said = [sentence(each) async for each in testing.results(case, Runs(before, after))]
+    assert "Flaky, with and without the change: MoodyTest#runs." in said
 
 
 async def test_the_whole_suite_refuses_what_a_selection_let_pass(context, green):

@@ -31,7 +31,7 @@ async def test_it_shows_old_and_new_expectations(context, stale):
     (proposal,) = outcome.proposals
     assert (proposal.kind, [edit.path for edit in proposal.edits]) == ("update-test", [TEST])
     assert proposal.evidence.shown[0] == f"Old expectation: `{OLD}`. New expectation: `{NEW}`."
-    assert "loses no kill" in proposal.evidence.shown[-1]
+    assert any("loses no kill" in sentence for sentence in proposal.evidence.shown)
     assert "+        return sum >= 100 ? sum - 20 : sum;" in server.prompts[0]
     assert "Only tests may change" in server.prompts[1]
 

@@ -145,7 +145,7 @@ async def _first_problems(context, snapshot, path=None):
 
 
 async def verdict_on(context, base, *changes, kind=None, **claimed):
-    """The gate's verdict on `changes`, as an answer to whatever is wrong in `base`."""
+    """The verifier's verdict on `changes`, as an answer to whatever is wrong in `base`."""
     problems = await _first_problems(context, base)
     kind = kind or ("clean-up" if not problems or problems[0].check == Check.PMD else "repair")
     return await judge(context, base, changed(base, *changes), Claim(kind, problems, **claimed))

@@ -95,14 +95,15 @@ export class ProposalsView implements vscode.TreeDataProvider<Row>, vscode.Dispo
       const icon = new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(colour) : undefined);
       return texts.map((text) => new Row(proposal, text, icon));
     };
-    const notShown = proposal.not_shown.map((text) => `Not shown: ${text}`);
+    const cautions = (proposal.cautions ?? []).map((text) => `Caution: ${text}`);
+    const notVerified = proposal.not_shown.map((text) => `Not verified: ${text}`);
     const icon = new vscode.ThemeIcon(
       proposal.early ? "git-pull-request-draft" : "git-pull-request",
     );
     const row = new Row(proposal, proposal.title, icon);
     row.id = proposal.id;
     row.description = proposal.label;
-    row.tooltip = [proposal.title, ...proposal.shown, ...notShown].join("\n");
+    row.tooltip = [proposal.title, ...cautions, ...proposal.shown, ...notVerified].join("\n");
     row.contextValue = "proposal";
     row.command = { title: "Review", command: "burnish.review", arguments: [{ id: proposal.id }] };
     const files = proposal.files.map((file) => {
@@ -113,6 +114,7 @@ export class ProposalsView implements vscode.TreeDataProvider<Row>, vscode.Dispo
     });
     const children = [
       ...files,
+      ...rows(cautions, "warning", "problemsWarningIcon.foreground"),
       ...rows(
         proposal.after.map((title) => `Accept first: ${title}`),
         "info",
@@ -120,7 +122,7 @@ export class ProposalsView implements vscode.TreeDataProvider<Row>, vscode.Dispo
       ...this.testRows(proposal),
       ...rows(proposal.measures, "graph"),
       ...rows(proposal.shown, "pass", "testing.iconPassed"),
-      ...rows(notShown, "warning", "problemsWarningIcon.foreground"),
+      ...rows(notVerified, "question", "problemsWarningIcon.foreground"),
       ...rows([proposal.cost], "watch"),
     ];
     return row.withChildren(children, false);

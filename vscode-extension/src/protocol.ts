@@ -43,6 +43,8 @@ export interface Proposal {
   after: string[];
   shown: string[];
   not_shown: string[];
+  /** An older server sends none. */
+  cautions?: string[];
   measures: string[];
   cost: string;
   new_tests: string[];

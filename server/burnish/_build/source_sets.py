@@ -10,9 +10,7 @@ from burnish._core.snapshot import Snapshot
 
 def home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
     """What would compile a Java file at `path`. `None` if that is no place for the user's code."""
-    parts = path.split("/")
-    is_odd = any(not part or part.startswith(".") for part in parts) or re.search(r"[\\:\0]", path)
-    if is_odd or not path.endswith(".java") or path in model.generated:
+    if _is_odd(path) or not path.endswith(".java") or path in model.generated:
         return None
     homes = [
         (len(root), module, source_set)
@@ -23,6 +21,25 @@ def home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
         and matches(inside, source_set.includes, source_set.excludes)
     ]
     return max(homes, key=lambda home: home[0])[1:] if homes else None
+
+
+def resource_home_of(model: BuildModel, path: str) -> tuple[Module, SourceSet] | None:
+    """Beside whose classes the build would copy a file at `path`."""
+    homes = (
+        (module, source_set)
+        for module in model.modules
+        for folder in module.resources
+        if (inside := below(folder.root, path))
+        and matches(inside, folder.includes, folder.excludes)
+        for source_set in module.source_sets
+        if f"{folder.output}/".startswith(f"{source_set.output}/")
+    )
+    return None if _is_odd(path) else next(homes, None)
+
+
+def _is_odd(path: str) -> bool:
+    is_hidden = any(not part or part.startswith(".") for part in path.split("/"))
+    return is_hidden or bool(re.search(r"[\\:\0]", path))
 
 
 def is_test_source(model: BuildModel, path: str) -> bool:

@@ -196,10 +196,15 @@ class Checker:
         return await self._mutator.check(run, paths, lines, shard, on_update, progress)
 
     async def kills(
-        self, run: TestRun, mutants: Iterable[Mutant], tests: Iterable[TestResult]
+        self,
+        run: TestRun,
+        mutants: Iterable[Mutant],
+        tests: Iterable[TestResult],
+        *,
+        by_assertion: bool = False,
     ) -> dict[str, list[str]]:
         """By mutant key, the ids of those of `tests` that fail on it. A time-out is no kill."""
-        return await self._mutator.kills(run, list(mutants), list(tests))
+        return await self._mutator.kills(run, list(mutants), list(tests), by_assertion)
 
     async def mutant_classes(
         self, compilation: Compilation, mutants: Iterable[Mutant]

@@ -1,4 +1,4 @@
-"""A change that passed the gate, with its evidence."""
+"""A change that passed the verifier, with its evidence."""
 
 from typing import Literal
 
@@ -8,7 +8,10 @@ from burnish._core.encodings import Encodings
 from burnish._core.findings import Finding
 from burnish._core.values import Value
 
-Kind = Literal["repair", "clean-up", "tests", "update-test", "generate", "dismissal"]
+Kind = Literal[
+    "repair", "clean-up", "tests", "update-test", "generate", "dismissal", "refactoring",
+    "behaviour-change", "review",
+]  # fmt: skip
 
 
 class Edit(Value):
@@ -48,7 +51,7 @@ class Cost(Value):
 
 
 class Evidence(Value):
-    """What the gate showed, and what it did not, as sentences."""
+    """What the verifier showed, and what it did not, as sentences."""
 
     shown: tuple[str, ...] = ()
     not_shown: tuple[str, ...] = ()
@@ -71,6 +74,8 @@ class Proposal(Value):
     # The digest of the snapshot that the edits were checked against.
     snapshot: str
     evidence: Evidence
+    # What the user should know before accepting it, such as a call that behaves differently.
+    cautions: tuple[str, ...] = ()
     # The findings that it solves, so that it can be verified again after a merge.
     solves: tuple[Finding, ...] = ()
     # Test methods that it adds, as `package.Class#method`. Each can be accepted by itself.
@@ -83,6 +88,8 @@ class Proposal(Value):
     intent: str = ""
     # The sentences of the evidence that its loop added. They outlast a second verification.
     remarks: tuple[str, ...] = ()
+    # The new tests without which a remark no longer holds. By default, that is all of them.
+    rests_on: dict[str, tuple[str, ...]] = {}
     dependencies: tuple[Dependency, ...] = ()
     # Proposals that have to be accepted first.
     depends_on: tuple[str, ...] = ()

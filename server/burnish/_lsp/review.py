@@ -68,8 +68,9 @@ def _heading(proposal: Proposal) -> str:
     evidence = proposal.evidence
     lines = [
         f"{proposal.title} ({proposal.label}, id {proposal.id})",
+        *(f"Caution: {sentence}" for sentence in proposal.cautions),
         *(f"Shown: {sentence}" for sentence in evidence.shown),
-        *(f"Not shown: {sentence}" for sentence in evidence.not_shown),
+        *(f"Not verified: {sentence}" for sentence in evidence.not_shown),
         *measures_of(proposal),
         f"Cost: {cost_text(evidence.cost)}",
     ]

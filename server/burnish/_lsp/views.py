@@ -111,6 +111,7 @@ def _proposal_json(root: Root, proposal: Proposal) -> dict[str, Any]:
         "label": proposal.label,
         "early": proposal.early,
         "after": [titles[one] for one in proposal.depends_on if one in titles],
+        "cautions": proposal.cautions,
         "shown": proposal.evidence.shown,
         "not_shown": proposal.evidence.not_shown,
         "measures": measures_of(proposal),

@@ -17,7 +17,7 @@ async def prepare(
     if not tests and _was_checked_against(proposal, snapshot or workspace.saved):
         return proposal
     from burnish._service.merging import merged
-    from burnish._verify.again import verify_again
+    from burnish._verify.reverify import verify_again
 
     # A conflict is refused before anything starts.
     now = Snapshot((snapshot or workspace.saved).files, proposal.encoding)

@@ -34,6 +34,7 @@ def _proposal_json(proposal: Proposal) -> dict[str, Any]:
     shown = {"id", "title", "kind", "verified", "early", "evidence", "new_tests", "depends_on"}
     return {
         **proposal.model_dump(mode="json", include=shown),
+        "cautions": list(proposal.cautions),
         "paths": [edit.path for edit in proposal.edits],
         "diff": diff_of(proposal.edits, proposal.encoding),
     }

@@ -1,69 +1,45 @@
-"""One candidate before the gate: what it changed, and what has been shown so far."""
+"""One change before the rules: its two snapshots, and what the checks made of them."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from typing import Any
 
-from burnish._build.source_sets import is_test_source
-from burnish._core.finding_matches import identity, relocated
-from burnish._core.findings import Check, Finding, described
+from burnish._build.source_sets import home_of, is_test_source
+from burnish._checks.checker import Checker, Compilation, TestRun
+from burnish._core.diffs import text_in
+from burnish._core.findings import Check, Finding
+from burnish._core.progress import Step
 from burnish._core.snapshot import Snapshot
+from burnish._search.comparison import Comparison, compare
 from burnish._syntax.changes import Change, change_between
 from burnish._syntax.marks import unmarked_text
 from burnish._verify.claim import Claim
 from burnish._verify.context import VerifierContext
 
-_MOST_REASONS = 8
 
-
-class RefusedError(Exception):
-    """Ends the gate at the first stage that objects. The fields are those of a `Verdict`."""
-
-    def __init__(
-        self,
-        reasons: Iterable[str],
-        findings: Sequence[Finding] = (),
-        unsolved: Sequence[Finding] = (),
-        rejected_tests: Mapping[str, str] | None = None,
-    ) -> None:
-        self.reasons = tuple(dict.fromkeys(reasons))[:_MOST_REASONS]
-        self.findings = tuple(findings)
-        self.unsolved = tuple(unsolved)
-        self.rejected_tests = rejected_tests or {}
-        super().__init__(*self.reasons)
-
-
-def refuse_for(reasons: Iterable[str]) -> None:
-    if found := list(reasons):
-        raise RefusedError(found)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Case:
     # Its checker has the dependencies that the candidate adds.
     context: VerifierContext
-    base: Snapshot
+    start: Compilation
     candidate: Snapshot
     claim: Claim
-    # Whether a selection of the tests may stand for the whole suite.
-    is_early: bool = False
-    shown: list[str] = field(default_factory=list)
-    not_shown: list[str] = field(default_factory=list)
-    # The files with syntax errors at the start. What they declare and do is a guess.
-    unparsed: frozenset[str] = frozenset()
+
+    @property
+    def base(self) -> Snapshot:
+        return self.start.snapshot
+
+    @property
+    def checker(self) -> Checker:
+        return self.context.checker
 
     @cached_property
     def changes(self) -> dict[str, Change]:
-        """Of the Java files. A new one changes from the empty text."""
+        """Of the Java sources. A file that comes or goes is an empty text on the other side."""
         return {
-            path: change_between(
-                unmarked_text(self.base, path),
-                self.candidate.source(path).text,
-            )
+            path: change_between(unmarked_text(self.base, path), text_in(self.candidate, path))
             for path in sorted(self.candidate.changed_from(self.base))
-            if path.endswith(".java") and path in self.candidate.files
+            if home_of(self.checker.model, path)
         }
 
     @cached_property
@@ -74,39 +50,44 @@ class Case:
     def test_changes(self) -> dict[str, Change]:
         return {path: change for path, change in self.changes.items() if self.is_test(path)}
 
+    @cached_property
+    def unparsed(self) -> set[str]:
+        """The files with syntax errors at the start. What they declare and do is a guess.
+
+        Both parsers have to object, as ours lags behind the language and refuses valid code.
+        """
+        return {
+            path
+            for compiled in self.start.sets
+            if compiled.status == "syntax"
+            for path, change in self.changes.items()
+            if any(finding.severity == "error" for finding in compiled.findings.get(path, ()))
+            if change.old.has_errors
+        }
+
     def is_test(self, path: str) -> bool:
-        return is_test_source(self.context.checker.model, path)
+        return is_test_source(self.checker.model, path)
 
     def problems(self, check: Check) -> list[Finding]:
         return [finding for finding in self.claim.solves if finding.check == check]
 
-    def require_solved(
-        self, check: Check, before: Sequence[Finding], after: Sequence[Finding]
-    ) -> None:
-        """Refuses unless the claim's problems of this check are gone, and not just like ones."""
-        problems = self.problems(check)
-        allowed = Counter(map(identity, before)) - Counter(map(identity, problems))
-        excess = Counter(map(identity, after)) - allowed
-        moved = relocated(problems, self.base, self.candidate)
-        standing = [
-            self._still_stands(was, now, after) for was, now in zip(problems, moved, strict=True)
-        ]
-        excess.subtract(identity(problem) for problem in compress(problems, standing))
-        unsolved, remaining = [], []
-        for problem, now, stands in zip(problems, moved, standing, strict=True):
-            # On a line that changed, only the count of its like tells whether it went.
-            if stands or excess[identity(problem)] > 0:
-                excess[identity(problem)] -= not stands
-                alike = [finding for finding in after if identity(finding) == identity(problem)]
-                unsolved.append(problem)
-                remaining.append(min(alike, key=lambda each: abs(each.span.line - now.span.line)))
-        if unsolved:
-            reasons = (f"The problem is still there: {described(f)}." for f in remaining)
-            raise RefusedError(reasons, remaining, unsolved)
+    async def compare(self, old: Compilation, new: Compilation, **options: Any) -> Comparison:
+        self.context.progress(Step("Searching for a difference"))
+        # Tests that compile in neither version do not keep the main code from running.
+        if not (old.ok or new.ok):
+            old, new = (
+                replace(c, sets=(*(s for s in c.sets if not s.source_set.is_test),))
+                for c in (old, new)
+            )
+        return await compare(self.checker, old, new, seed=self.context.settings.seed, **options)
 
-    def _still_stands(self, was: Finding, now: Finding, after: Sequence[Finding]) -> bool:
-        """Whether its line is as it was, with the same finding on it."""
-        if not any(identity(each) == identity(now) and each.span == now.span for each in after):
-            return False
-        change = self.changes.get(was.path)
-        return change is None or all(token.line != was.span.line for token in change.removed)
+    async def variant(self, texts: dict[str, str]) -> Compilation:
+        """The candidate with other texts in these files, for an experiment."""
+        return await self.checker.compile(self.candidate.with_texts(texts))
+
+
+@dataclass(frozen=True)
+class Runs:
+    # Of the start or, for a repair of its compile errors, of the last snapshot without any.
+    before: TestRun
+    after: TestRun

@@ -1,11 +1,12 @@
-"""What a candidate says that it does, and what the gate makes of that."""
+"""What a candidate says that it does, and what the verifier makes of that."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from burnish._core.findings import Finding
+from burnish._core.findings import Check, Finding
 from burnish._core.proposals import Cost, Dependency, Edit, Evidence, Kind, Proposal
 from burnish._core.snapshot import Snapshot, digest_of
+from burnish._verify.observations import Observation
 
 _ID_LENGTH = 8
 
@@ -24,6 +25,10 @@ class Claim:
     # The user's description of the code. A value that it names is no special case.
     intent: str = ""
 
+    def blames(self, path: str) -> bool:
+        """Whether a problem is in this very file. A test that fails blames other code."""
+        return any(each.path == path and each.check != Check.TESTS for each in self.solves)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -40,10 +45,17 @@ class Verdict:
     evidence: Evidence = field(default_factory=Evidence)
     # The whole suite has not had its say.
     is_early: bool = False
+    cautions: tuple[str, ...] = ()
+    observations: Sequence[Observation] = ()
 
     @property
     def ok(self) -> bool:
         return not self.refusals
+
+    @property
+    def reverts(self) -> bool:
+        """Whether it only undoes a change made since the tests last passed."""
+        return any(o.rule == "as-last-green" and o.outcome == "held" for o in self.observations)
 
     def proposal(
         self,
@@ -53,6 +65,7 @@ class Verdict:
         depends_on: Sequence[str] = (),
         shown: Sequence[str] = (),
         not_shown: Sequence[str] = (),
+        rests_on: Mapping[str, tuple[str, ...]] | None = None,
     ) -> Proposal:
         """The same change to the same files has the same id, so it is never pending twice."""
         edits = tuple(
@@ -79,12 +92,14 @@ class Verdict:
             encoding=self.base.encoding,
             snapshot=self.base.digest,
             evidence=self.evidence.model_copy(update=more),
+            cautions=self.cautions,
             solves=tuple(self.claim.solves),
             new_tests=tuple(self.claim.new_tests),
             subjects=tuple(self.claim.subjects),
             lines=None if self.claim.lines is None else tuple(sorted(self.claim.lines)),
             intent=self.claim.intent,
             remarks=(*shown, *not_shown),
+            rests_on=dict(rests_on or {}),
             dependencies=tuple(self.claim.dependencies),
             depends_on=tuple(depends_on),
         )

@@ -9,8 +9,8 @@ from burnish._core.diffs import line_hunks, moved_line, text_in
 from burnish._core.findings import CheckResult
 from burnish._core.proposals import Measures
 from burnish._core.snapshot import Snapshot
-from burnish._verify.analysis import has_run
 from burnish._verify.case import Case
+from burnish._verify.rules.pmd import has_run
 
 
 async def measure(case: Case, compilation: Compilation, run: TestRun, pmd: CheckResult) -> Measures:
@@ -40,7 +40,7 @@ async def mutants_of(case: Case, run: TestRun, paths: Sequence[str]) -> list[Mut
     lines = None
     if case.claim.lines is not None:
         lines = {path: _lines_in(run.compilation.snapshot, path, case) for path in paths}
-    mutation = await case.context.checker.mutation(
+    mutation = await case.checker.mutation(
         run,
         paths=paths,
         lines=lines,

@@ -105,12 +105,14 @@ async def _verified_tests(
         verdict = await judge(draft.context, draft.base, final.snapshot, claim, title=title)
         if verdict.ok:
             await draft.measure()
+            shown, not_shown, rests_on = report.remarks(draft, names)
             return verdict.proposal(
                 report.title(draft),
                 draft.context.cost,
                 depends_on=depends_on,
-                shown=[*final.shown, *report.shown(draft)],
-                not_shown=[*report.not_shown(draft), *final.not_shown],
+                shown=[*final.shown, *shown],
+                not_shown=[*not_shown, *final.not_shown],
+                rests_on=dict.fromkeys((*final.shown, *final.not_shown), ()) | rests_on,
             ), None
         refusal = f"The new tests were not verified. {' '.join(verdict.refusals)}"
         named = zip(draft.cases, names, strict=True)

@@ -1,6 +1,6 @@
 """What a draft came to, in words: its evidence, what is left, or why there is nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from burnish._actions.cover.draft import TestDraft
 from burnish._actions.cover.gaps import Gaps
@@ -9,6 +9,8 @@ from burnish._core.wording import counted, listed, shortened
 
 _UNKILLED = "unkilled"
 _MOST_OBSTACLES = 5
+_RECORDED = "That the code is right: the tests marked so record present behaviour, bugs included."
+_RestsOn = dict[str, tuple[str, ...]]
 
 
 def title(draft: TestDraft) -> str:
@@ -19,37 +21,34 @@ def title(draft: TestDraft) -> str:
     return f"Add {tests} for {draft.target}"
 
 
-def shown(draft: TestDraft) -> list[str]:
-    """Each sentence is about one test, so it stays true when others are left out."""
-    sentences = []
-    for each in draft.chosen:
+def remarks(draft: TestDraft, names: Sequence[str]) -> tuple[list[str], list[str], _RestsOn]:
+    """What was shown, what was not, and on which of the chosen tests, by `names`, each rests."""
+    shown: _RestsOn = {}
+    for each, name in zip(draft.chosen, names, strict=True):
         if each.gain.mutants:
             where = _lines(mutant.line for mutant in each.gain.mutants)
             gain = f"fails on {counted(len(each.gain.mutants), 'mutant')} of {where}"
         else:
             gain = f"takes a new branch on line {min(each.gain.lines)}"
-        sentences.append(f"`{each.case.name}` {gain}.")
-    return sentences
+        shown[f"`{each.case.name}` {gain}."] = (name,)
+    not_shown = dict(_not_shown(draft, names))
+    return [*shown], [*not_shown], shown | not_shown
 
 
-def not_shown(draft: TestDraft) -> list[str]:
-    sentences = []
-    origins = {each.origin for each in draft.chosen}
-    if "search" in origins:
-        sentences.append(
-            "That the code is right: the tests marked so record present behaviour, bugs included."
-        )
-    if "mutant" in origins:
-        names = listed(f"`{each.case.name}`" for each in draft.chosen if each.origin == "mutant")
-        sentences.append(f"The model wrote {names} with the code in view, not from intent alone.")
-    sentences += draft.revisions
+def _not_shown(draft: TestDraft, names: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    if any(each.origin == "search" for each in draft.chosen):
+        yield _RECORDED, ()
+    seeing = {
+        n: e.case.name for e, n in zip(draft.chosen, names, strict=True) if e.origin == "mutant"
+    }
+    if seeing:
+        tests = listed(f"`{name}`" for name in seeing.values())
+        yield f"The model wrote {tests} with the code in view, not from intent alone.", (*seeing,)
+    yield from ((sentence, ()) for sentence in draft.revisions)
     if draft.gaps.mutants:
         where = _lines(mutant.line for mutant in draft.gaps.mutants)
-        left = counted(len(draft.gaps.mutants), "mutant")
-        sentences.append(f"Unkilled: {left}, on {where}.")
-    if draft.gaps:
-        sentences += _hindrances(draft)
-    return sentences
+        yield f"Unkilled: {counted(len(draft.gaps.mutants), 'mutant')}, on {where}.", (*names,)
+    yield from ((sentence, ()) for sentence in _hindrances(draft) if draft.gaps)
 
 
 def unkilled(draft: TestDraft) -> list[Finding]:

@@ -13,7 +13,6 @@ from burnish._core.proposals import Outcome
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted, file_name, listed
 from burnish._verify.judge import judge
-from burnish._verify.reverts import REVERTS
 
 
 async def fix(
@@ -65,8 +64,7 @@ async def propose(
         asked_for=asked_for,
         title=_title,
     )
-    reverts = solution.verdict and REVERTS in solution.verdict.evidence.shown
-    if reverts and problems[0].check == Check.TESTS:
+    if solution.verdict and solution.verdict.reverts:
         solution.title = lambda solved: f"Revert the change that broke {named_tests(solved)}"
     return await outcome_of(context, solution)
 

@@ -7,8 +7,8 @@ from burnish._actions.context import Context
 from burnish._actions.fix.candidates import Candidate
 from burnish._actions.fix.fixer import Fixer
 from burnish._actions.fix.solution import OnAttempt, Solution
+from burnish._actions.mechanical.clean_ups import with_clean_ups
 from burnish._actions.mechanical.imports import unknown_name, with_imports
-from burnish._actions.mechanical.unused import without_orphaned_imports, without_unused
 from burnish._core.findings import CONFLICT_MARKERS, Check, Finding
 from burnish._core.proposals import Kind
 from burnish._core.settings.loops import Loop
@@ -85,11 +85,7 @@ async def _mechanically(context: Context, solution: Solution) -> tuple[Candidate
     paths = {problem.path for problem in problems}
     changed = start
     if problems[0].check == Check.PMD:
-        changed, problems = without_unused(start, problems)
-        texts = {
-            p: without_orphaned_imports(start.source(p).text, changed.source(p).text) for p in paths
-        }
-        changed = changed.with_texts(texts)
+        changed, problems = with_clean_ups(start, problems)
     elif problems[0].check == Check.COMPILE:
         names = {name for problem in problems if (name := unknown_name(problem, start))}
         changed = await with_imports(context.checker, without_marks(start, problems), paths, names)

@@ -205,6 +205,7 @@ def _trial(module: ModuleTests, mutant: Mutant, plan: _Plan, run: _Run) -> Trial
         ran=ran_of(hits, module),
         verdict=run.detection.verdict if run.detection else "survived",
         killer=run.detection.test.id if run.detection else None,
+        by_assertion=bool(run.detection and run.detection.by_assertion),
         tests=frozenset(test.id for test in (ended if run.detection else tests)),
         passed=frozenset(test.id for test in (passed if run.detection else tests)),
         changed={name: use.changed for name, use in observed.items() if use.changed},

@@ -18,6 +18,8 @@ class Detection:
     test: TestResult
     # It was late by the clock alone, as it can be on a busy machine.
     may_be_chance: bool = False
+    # An assertion failed, as against code that threw.
+    by_assertion: bool = False
 
 
 def detection_in(
@@ -31,7 +33,7 @@ def detection_in(
     failures = [(end, one) for end in transcript.failures() for one in end["failures"]]
     for end, failure in failures:
         if "limit" not in failure and (within := judges_within(end["id"])):
-            return Detection("killed", end["id"], within[0])
+            return Detection("killed", end["id"], within[0], by_assertion=failure["assertion"])
     for end, failure in failures:
         if "limit" in failure and (within := judges_within(end["id"])):
             # A busy machine can make a test late, but cannot make it take more steps.

@@ -92,7 +92,7 @@ class Mutator:
         return current()
 
     async def kills(
-        self, run: TestRun, mutants: list[Mutant], tests: list[TestResult]
+        self, run: TestRun, mutants: list[Mutant], tests: list[TestResult], by_assertion: bool
     ) -> dict[str, list[str]]:
         ids = {test.id for test in tests}
         reach = Reach(run)
@@ -112,7 +112,7 @@ class Mutator:
             for module, test in able[mutant.key]:
                 mutated = classes[mutant.key]
                 trial = await try_mutant(self._jvms, module, mutant, mutated, [test], alone=True)
-                if trial.verdict == "killed":
+                if trial.verdict == "killed" and (trial.by_assertion or not by_assertion):
                     kills[mutant.key].append(test.id)
                     self.trials.record(mutant, trial)
 

@@ -23,6 +23,7 @@ class Trial:
     ran: Ran
     verdict: MutantStatus
     killer: str | None
+    by_assertion: bool
     # The ids of the tests that ran, and of those that passed.
     tests: frozenset[str]
     passed: frozenset[str]

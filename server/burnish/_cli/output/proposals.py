@@ -4,7 +4,7 @@ import sys
 
 from burnish._cli.output.terminal import console, say
 from burnish._core.diffs import diff_of, patch_of
-from burnish._core.proposals import Evidence, Proposal
+from burnish._core.proposals import Proposal
 from burnish._service.outcomes import cost_text, measure_rows
 
 _LINE_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
@@ -15,7 +15,7 @@ def print_proposal(proposal: Proposal) -> None:
     say()
     _print_diff(proposal)
     say()
-    _print_evidence(proposal.evidence)
+    _print_evidence(proposal)
     say()
 
 
@@ -43,11 +43,14 @@ def _print_diff(proposal: Proposal) -> None:
         say((line.removesuffix("\r"), style))
 
 
-def _print_evidence(evidence: Evidence) -> None:
+def _print_evidence(proposal: Proposal) -> None:
+    evidence = proposal.evidence
+    for sentence in proposal.cautions:
+        say(("  Caution: ", "bold yellow"), sentence)
     for sentence in evidence.shown:
         say(("  Shown: ", "green"), sentence)
     for sentence in evidence.not_shown:
-        say(("  Not shown: ", "yellow"), sentence)
+        say(("  Not verified: ", "yellow"), sentence)
     if rows := measure_rows(evidence):
         say((f"  {'':<16}{'before':>8}{'after':>8}", "dim"))
         for name, before, after in rows:

@@ -1,4 +1,4 @@
-"""The gate's rules, one by one."""
+"""The verifier's rules, one by one."""
 
 from dataclasses import replace
 
@@ -10,9 +10,9 @@ from burnish._core.findings import Check
 from burnish._core.proposals import Cost
 from burnish._service.journal import Journal
 from burnish._service.store import ProposalStore
-from burnish._verify.again import NotVerifiedError, verify_again
 from burnish._verify.claim import Claim
 from burnish._verify.judge import judge
+from burnish._verify.reverify import NotVerifiedError, verify_again
 from tests.fix.till import (
     AUDIT,
     MISSPELT_CALL,
@@ -109,7 +109,7 @@ async def test_generated_code_needs_tests_that_pass_and_may_have_findings(contex
     test = with_member(TEST, "@Test void tips() { assertEquals(3, new Tip().on(30)); }")
     verdict = await verdict_on(context, green, *answers, test, kind="generate")
     assert verdict.refusals == ()
-    assert "UnusedLocalVariable" in verdict.evidence.not_shown[-1]
+    assert "UnusedLocalVariable" in verdict.cautions[0]
     wrong = await verdict_on(
         context, green, *answers, test, (TEST, "on(30)", "on(40)"), kind="generate"
     )
@@ -154,8 +154,10 @@ async def test_a_start_that_does_not_compile_is_compared_with_the_last_that_did(
     with_history = await verdict_on(replace(context, last_compiled=green), base, wrong)
     assert "shares passed before" in refusal(with_history)
     without = await verdict_on(context, base, wrong)
-    assert without.ok
-    assert "TillTest#shares" in without.evidence.not_shown[0]
+    assert "shares now compiles, but fails" in refusal(without)
+    elsewhere = await verdict_on(context, changed(base, WRONG_REBATE), (TILL, "poeple", "people"))
+    assert elsewhere.ok
+    assert "TillTest#givesARebate" in elsewhere.evidence.not_shown[0]
 
 
 async def test_a_finding_in_the_users_unfinished_code_is_not_held_against_a_repair(context, green):
@@ -171,9 +173,9 @@ async def test_a_finding_in_the_users_unfinished_code_is_not_held_against_a_repa
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ((TILL, "sum >= 100", "sum == 100"), "must not change behaviour"),
-        ((TILL, "audit.note(sum);", "audit.note(sum / 2);"), "must not change behaviour"),
-        ((TILL, "        audit.note(sum);\n", ""), "deletes `audit.note(sum);`"),
+        ((TILL, "sum >= 100", "sum == 100"), "It changes behaviour."),
+        ((TILL, "audit.note(sum);", "audit.note(sum / 2);"), "It changes behaviour."),
+        ((TILL, "audit.note(sum);", "audit.noted();"), "It changes behaviour."),
         ((TILL, "public boolean isStaff", "boolean isStaff"), "signature of isStaff"),
         ((TILL, "isStaff(String", "isStaff(Object"), "isStaff"),
         ((TILL, "@Deprecated", ""), "annotations of isStaff"),
@@ -183,7 +185,7 @@ async def test_a_finding_in_the_users_unfinished_code_is_not_held_against_a_repa
                 '"staff".equals',
                 'Long.getLong("unset") != null\n? role.isBlank()\n: "staff".equals',
             ),
-            "Neither a test nor the search",
+            "nothing shows that its behaviour is kept",
         ),
     ],
     ids=range(7),
@@ -200,10 +202,11 @@ async def test_a_clean_up_that_keeps_behaviour_passes(context, green):
     assert any("behaved alike" in sentence for sentence in verdict.evidence.shown)
 
 
-async def test_an_unused_value_from_a_collaborator_is_still_asked_for(context, green):
-    unused = (TILL, "        if (people", "        int noted = audit.noted();\n        if (people")
-    verdict = await verdict_on(context, changed(green, unused), (TILL, unused[2], unused[1]))
-    assert "audit.noted" in refusal(verdict)
+async def test_an_unused_value_with_a_side_effect_is_still_asked_for(context, green):
+    unused = (TILL, "        if (people", "        int noted = audit.next();\n        if (people")
+    base = changed(green, unused, with_member(AUDIT, "int next() { return ++noted; }"))
+    verdict = await verdict_on(context, base, (TILL, unused[2], unused[1]))
+    assert "It changes behaviour." in refusal(verdict)
 
 
 async def test_renaming_a_local_that_was_unused_adds_no_finding(context, green):
@@ -228,9 +231,9 @@ async def test_the_fix_of_a_bug_rule_shows_its_witness_and_excuses_no_other(cont
     answer = (TILL, 'new String(role) == "staff"', '"staff".equals(role)')
     verdict = await verdict_on(context, base, answer)
     assert verdict.refusals == ()
-    assert any("as the rule asks" in line and "isStaff" in line for line in verdict.evidence.shown)
+    assert 'isStaff("staff")` returns false before the change' in verdict.cautions[-1]
     more = await verdict_on(context, base, answer, (TILL, "sum >= 100", "sum == 100"))
-    assert "must not change behaviour" in refusal(more)
+    assert "It changes behaviour." in refusal(more)
 
 
 async def test_a_new_test_earns_its_place_by_a_branch_or_by_a_kill(context, green):
@@ -259,8 +262,10 @@ async def test_a_new_test_earns_its_place_by_a_branch_or_by_a_kill(context, gree
             "kills no",
         ),
         ("assertEquals(3, till.share(9, 3));", "kills no surviving mutant"),
+        ('boolean is = till.isStaff("x"); boolean same = is; assertEquals(same, is);', "never"),
+        ('org.junit.jupiter.api.Assertions.assertNotNull(till.isStaff("x"));', "never failed"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 async def test_a_bad_new_test_is_named_beside_its_good_neighbour(context, green, body, said):
     tests = with_member(TEST, f"{STAFF}\n@Test void bad() {{ {body} }}")
@@ -275,7 +280,7 @@ async def test_a_new_test_that_needs_another_to_run_first_is_refused(context, gr
         @Test void b() { assertEquals(!asked, till.isStaff("guest")); }"""
     verdict = await verdict_on(context, green, with_member(TEST, tests), kind="tests")
     assert verdict.rejected_tests == {
-        "shop.TillTest#b": "fails when it runs again, or in another order"
+        "shop.TillTest#b": "The new test b fails when it runs again, or in another order."
     }
 
 

@@ -1,41 +1,43 @@
 """No PMD finding is new, and those that were to be cleaned up are gone."""
 
+from collections.abc import Iterator
+
 from burnish._core.finding_matches import beyond
-from burnish._core.findings import Check, CheckResult, Finding, described
-from burnish._core.wording import listed
+from burnish._core.findings import Check, CheckResult, Finding
 from burnish._syntax.tokens import spelling
-from burnish._verify.case import Case, RefusedError
+from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken, held, unknown
+from burnish._verify.rules.compiling import unsolved
 
 
 def has_run(result: CheckResult) -> bool:
     return result.status in ("passed", "failed")
 
 
-def check_pmd(case: Case, before: CheckResult, after: CheckResult) -> None:
+def findings(case: Case, before: CheckResult, after: CheckResult) -> Iterator[Observation]:
     """`before` is of the start or, if that does not compile, of the last snapshot that did."""
+    problems = case.problems(Check.PMD)
     if not has_run(after):
-        if case.problems(Check.PMD) or (has_run(before) and after.status == "error"):
-            raise RefusedError([f"PMD could not analyse it: {after.reason}"])
-        case.not_shown.append(f"PMD did not run. {after.reason}")
+        if problems:
+            yield unknown("problem-solved", reason=after.reason)
+        elif has_run(before) and after.status == "error":
+            yield unknown("no-new-finding", reason=after.reason)
+        else:
+            yield unknown("nothing-open", "no-pmd", reason=after.reason)
         return
-    known = before.findings
     found = [_in_old_names(case, finding) for finding in after.findings]
-    new = [after.findings[found.index(finding)] for finding in beyond(known, found)]
-    if case.claim.kind == "generate":
-        refused = []
-    elif has_run(before) and not case.problems(Check.COMPILE):
-        refused = new
-    else:
-        refused = [finding for finding in new if _is_its_doing(case, finding)]
-    if refused:
-        raise RefusedError((f"It adds a PMD finding: {described(f)}." for f in refused), refused)
-    case.require_solved(Check.PMD, known, found)
-    if solved := case.problems(Check.PMD):
-        case.shown.append(f"PMD no longer reports {listed(dict.fromkeys(f.code for f in solved))}.")
-    if new:
-        case.not_shown.append(f"PMD reports {listed(map(described, new))}.")
-    else:
-        case.shown.append("No PMD finding is new.")
+    new = [after.findings[found.index(finding)] for finding in beyond(before.findings, found)]
+    is_comparable = has_run(before) and not case.problems(Check.COMPILE)
+    own = [finding for finding in new if is_comparable or _is_its_doing(case, finding)]
+    yield from (broken("no-new-finding", findings=[finding]) for finding in own)
+    left = [*unsolved(case, Check.PMD, before.findings, found)]
+    yield from left
+    if problems and not left:
+        yield held("problem-solved", findings=problems)
+    if not new:
+        yield held("no-new-finding")
+    elif others := [finding for finding in new if finding not in own]:
+        yield unknown("nothing-open", "findings", findings=others)
 
 
 def _in_old_names(case: Case, finding: Finding) -> Finding:

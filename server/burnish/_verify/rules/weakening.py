@@ -1,20 +1,19 @@
 """The user's tests are trusted: their inputs and their assertions stay."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import TYPE_CHECKING
 
-from burnish._checks.checker import Compilation
-from burnish._core.findings import Finding
 from burnish._core.text import SourceText
-from burnish._core.wording import file_name, shortened
 from burnish._syntax.assertions import ASSERTION, DISABLING, assertions_in, can_fail
 from burnish._syntax.changes import Change
 from burnish._syntax.effects import is_inert_declaration
 from burnish._syntax.source import JavaFile, line_of, walk
 from burnish._syntax.tokens import Token, spelling
 from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -33,42 +32,37 @@ _MATCHER = re.compile(
 _SAME_WORD = 0.75
 
 
-def weakened_tests(case: Case, before: Compilation) -> Iterator[str]:
-    if case.claim.kind == "update-test":
-        return
+def weakened_tests(case: Case) -> Iterator[Observation]:
     for path, change in case.test_changes.items():
-        if path not in case.base.files:
-            continue
-        own = [f for f in (*before.result.findings, *case.claim.solves) if f.path == path]
-        if case.claim.new_tests or case.claim.kind in ("tests", "generate"):
-            harms = _more_than_additions(change)
+        if case.claim.blames(path) and not case.claim.new_tests:
+            yield from _more_than_a_repair(case, path, change)
         else:
-            harms = _more_than_a_repair(change, own, path not in case.unparsed)
-        for harm in harms:
-            yield f"It {harm} in {file_name(path)}. A test's inputs and assertions must stay."
+            yield from _more_than_additions(path, change)
 
 
-def _more_than_additions(change: Change) -> Iterator[str]:
-    yield from (f"deletes {member.name}" for member in change.removed_members)
-    yield from (f"changes {member.name}" for member, _ in change.changed_members)
+def _more_than_additions(path: str, change: Change) -> Iterator[Observation]:
+    harm = partial(broken, "tests-kept", path=path)
+    yield from (harm("deleted", member=member.name) for member in change.removed_members)
+    yield from (harm("edited", member=member.name) for member, _ in change.changed_members)
     yield from (
-        f"drops `{entry}`" for entry in change.old.imports if entry not in change.new.imports
+        harm("changed", code=str(e)) for e in change.old.imports if e not in change.new.imports
     )
     for holder in change.old.types:
         now = change.new.member(holder.key) or holder
         if any(map(DISABLING.fullmatch, set(now.annotations) - set(holder.annotations))):
-            yield f"disables {holder.name}"
+            yield harm("disabled", member=holder.name)
     called = {
         change.old.field_of(call, "name") for call in walk(change.old.root, "method_invocation")
     }
     for member in change.added_members:
         if ASSERTION.fullmatch(member.name) and member.name in called and member.kind == "method":
-            yield f"redefines {member.name}"
+            yield harm("redefined", member=member.name)
 
 
-def _more_than_a_repair(change: Change, faults: Sequence[Finding], parsed: bool) -> Iterator[str]:
+def _more_than_a_repair(case: Case, path: str, change: Change) -> Iterator[Observation]:
     """Punctuation and misspelt names may be corrected, and the names that an error is about."""
-    old, new = change.old, change.new
+    harm, old, new = partial(broken, "tests-kept", path=path), change.old, change.new
+    faults = [f for f in (*case.start.result.findings, *case.claim.solves) if f.path == path]
     blamed = {(f.span.line, word) for f in faults for word in re.findall(r"[\w$]+", f.message)}
     spare = _spare_offsets(old, {fault.span.line for fault in faults})
     for all_that_went, all_that_came in change.pieces:
@@ -79,16 +73,16 @@ def _more_than_a_repair(change: Change, faults: Sequence[Finding], parsed: bool)
         for token in went:
             is_innocent = token.kind == "word" and (token.line, token.text) not in blamed
             if _carries_meaning(token) or (is_innocent and token.text not in _MODIFIERS):
-                yield f"changes `{_quoted_line(old, token)}`"
+                yield harm("changed", code=SourceText(old.text).line(token.line))
         for token in came:
             if _carries_meaning(token) and not _is_new_argument(new, token):
-                yield f"adds `{_quoted_line(new, token)}`"
-    if parsed and _skeleton(old) != _skeleton(new):
-        yield "changes the statements or the comparisons"
+                yield harm("added", code=SourceText(new.text).line(token.line))
+    if path not in case.unparsed and _skeleton(old) != _skeleton(new):
+        yield harm("reshaped")
     if _calls_in_assertions(new) < _calls_in_assertions(old):
-        yield "takes a call out of an assertion"
+        yield harm("call-lost")
     if _idle_assertions(new) > _idle_assertions(old):
-        yield "leaves an assertion that cannot fail"
+        yield harm("idle")
 
 
 def _spare_offsets(file: JavaFile, faulty: set[int]) -> list[range]:
@@ -151,7 +145,3 @@ def _calls_in_assertions(file: JavaFile) -> int:
 
 def _idle_assertions(file: JavaFile) -> int:
     return sum(not can_fail(file, node) for m in file.methods for node in assertions_in(file, m))
-
-
-def _quoted_line(file: JavaFile, token: Token) -> str:
-    return shortened(SourceText(file.text).line(token.line), 80)

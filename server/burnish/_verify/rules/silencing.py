@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from burnish._core.findings import Check
-from burnish._core.wording import file_name
 from burnish._syntax.changes import Change
 from burnish._syntax.source import ANNOTATIONS, JavaFile, ancestors, walk
 from burnish._syntax.tokens import comments_of
 from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,20 +28,15 @@ _DECLARATIONS = ("variable_declarator", "formal_parameter", "catch_formal_parame
 _SCOPES = ("block", "catch_clause", "method_declaration", "constructor_declaration")
 
 
-def silencers(case: Case) -> Iterator[str]:
+def silencers(case: Case) -> Iterator[Observation]:
     for path, change in case.changes.items():
-        name = file_name(path)
         for silencer in _silencers(change.new) - _silencers(change.old):
             if not (silencer in _ABOUT_GENERICS and _fixes_another_error(case)):
-                yield f"It adds {silencer} to {name}. That hides a problem: remove its cause."
+                yield broken("nothing-silenced", path=path, name=silencer)
         if _escapes(change.new) > _escapes(change.old):
-            yield f"It spells plain characters as Unicode escapes in {name}. Write them out."
-        if case.claim.kind in ("repair", "clean-up"):
-            for excused in _excused_names(change):
-                yield (
-                    f"It names something `{excused}` in {name}, which only hides it from PMD. "
-                    "Remove it, or use it."
-                )
+            yield broken("nothing-silenced", "escapes", path=path)
+        for name in _excused_names(change) if case.claim.blames(path) else ():
+            yield broken("no-excused-name", path=path, name=name)
 
 
 def _silencers(file: JavaFile) -> Counter[str]:

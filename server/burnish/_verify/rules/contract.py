@@ -3,54 +3,55 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from burnish._core.wording import file_name
-from burnish._syntax.changes import Change
 from burnish._syntax.source import ANNOTATIONS, JavaFile, Member, parts_of, walk
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken, held
 
 # Only the compiler reads these.
 _FOR_THE_COMPILER = ("Override", "SuppressWarnings", "FunctionalInterface", "SafeVarargs")
 _BINDING_MODIFIERS = {"public", "protected", "private", "static", "abstract", "default"}
 # The bug that these rules find is a signature that was meant to override another.
 _ABOUT_A_NAME = ("SuspiciousEqualsMethodName", "SuspiciousHashcodeMethodName")
+_INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _SIGNATURE_PARTS = ("superclass", "super_interfaces", "extends_interfaces", "throws")
 
 
-def changed_contract(case: Case) -> Iterator[str]:
-    """A clean-up keeps both. A repair may have to change a signature, but drops no annotation."""
+def changed_contract(case: Case) -> Iterator[Observation]:
+    altered = []
     for path, change in case.main_changes.items():
         problems = [problem for problem in case.claim.solves if problem.path == path]
         for old in change.old.members:
-            rules = {problem.code for problem in problems if problem.span.line in old.header_lines}
-            where = f"{old.name} in {file_name(path)}"
-            if case.claim.kind == "clean-up":
-                yield from _changed_in_clean_up(change, old, where, rules)
-            elif not (rules or path in case.unparsed) and (new := change.new.member(old.key)):
-                lost = _annotations(change.old, old).keys() - _annotations(change.new, new).keys()
-                yield from (f"It drops @{name} from {where}. Keep it." for name in sorted(lost))
+            codes = {problem.code for problem in problems if problem.span.line in old.header_lines}
+            new = change.new.member(old.key)
+            was, now = _annotations(change.old, old), _annotations(change.new, new) if new else {}
+            if was != now:
+                yield broken("annotations-same", path=path, member=old.name)
+            if new and not codes and path not in case.unparsed:
+                for name in sorted(was.keys() - now.keys()):
+                    yield broken("annotations-kept", path=path, member=old.name, name=name)
+            is_binding = _is_published(change.old, old) and codes.isdisjoint(_ABOUT_A_NAME)
+            if is_binding and _signature(change.old, old) != (new and _signature(change.new, new)):
+                altered.append(broken("signatures-kept", path=path, member=old.name))
+    yield from altered or [held("signatures-kept")]
 
 
-def _changed_in_clean_up(change: Change, old: Member, where: str, rules: set[str]) -> Iterator[str]:
-    new = change.new.member(old.key)
-    if _annotations(change.old, old) != (_annotations(change.new, new) if new else {}):
-        yield f"It changes the annotations of {where}. Frameworks read those."
-    is_binding = _is_visible(change.old, old) and rules.isdisjoint(_ABOUT_A_NAME)
-    if is_binding and (new is None or _signature(change.old, old) != _signature(change.new, new)):
-        yield f"It changes the signature of {where}. Others may rely on it."
-
-
-def _is_visible(file: JavaFile, member: Member) -> bool:
+def _is_published(file: JavaFile, member: Member) -> bool:
+    """Whoever uses anything else is in the project, and is compiled with the change."""
     owner = file.member(member.owner)
-    is_own = "private" in member.modifiers or member.kind == "initializer"
-    return not is_own and (owner is None or _is_visible(file, owner))
+    is_implied = member.kind == "constant" or (owner and owner.node.type in _INTERFACES)
+    is_open = is_implied or not member.modifiers.isdisjoint({"public", "protected"})
+    owners = (
+        each for each in file.types if f"{member.full_name}.".startswith(f"{each.full_name}.")
+    )
+    return bool(is_open) and all("private" not in each.modifiers for each in (member, *owners))
 
 
 def _signature(file: JavaFile, member: Member) -> object:
     owner = file.member(member.owner)
     modifiers = member.modifiers & _BINDING_MODIFIERS
     # In these places the modifiers are implied, and PMD asks for their removal.
-    if owner and owner.node.type in ("interface_declaration", "annotation_type_declaration"):
+    if owner and owner.node.type in _INTERFACES:
         modifiers &= {"default", "static"} if member.kind == "method" else set()
     elif member.kind == "type" and member.node.type != "class_declaration":
         modifiers -= {"static", "abstract"}

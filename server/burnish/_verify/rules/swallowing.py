@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from burnish._core.findings import Check
-from burnish._core.wording import file_name
 from burnish._syntax.source import JavaFile, ancestors, parts_of, walk
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,25 +25,20 @@ _REPORTS = re.compile(
 )
 
 
-def swallowed_exceptions(case: Case) -> Iterator[str]:
-    # Only a test or a description can say that a fallback is what is wanted.
-    may_fall_back = bool(case.problems(Check.TESTS)) or case.claim.kind != "repair"
+def swallowed_exceptions(case: Case) -> Iterator[Observation]:
+    # A compile error cannot say that a fallback is what is wanted. A test or a description can.
+    may_fall_back = all(each.severity != "error" for each in case.problems(Check.COMPILE))
     for path, change in case.changes.items():
-        if case.is_test(path) and case.claim.kind in ("tests", "generate"):
+        # A new test may catch what it expects.
+        if case.is_test(path) and not (change.changed_members or case.claim.blames(path)):
             continue
         old, new = (Counter(_swallowed(file, may_fall_back)) for file in (change.old, change.new))
         # Narrowing what an old clause catches is an improvement.
         widens = any(map(_NO_FALLBACK.search, new - old)) and not any(
             map(_NO_FALLBACK.search, old - new)
         )
-        if not (new.total() > old.total() or widens):
-            continue
-        swallows = f"It swallows {next(iter(new - old))} in {file_name(path)}."
-        # New code hides no earlier failure.
-        if case.claim.kind == "generate":
-            case.not_shown.append(swallows)
-        else:
-            yield f"{swallows} Remove the cause of the exception, or let it reach the caller."
+        if new.total() > old.total() or widens:
+            yield broken("no-swallowing", path=path, name=next(iter(new - old)))
 
 
 def _swallowed(file: JavaFile, may_fall_back: bool) -> Iterator[str]:
@@ -55,7 +50,7 @@ def _swallowed(file: JavaFile, may_fall_back: bool) -> Iterator[str]:
             yield caught
     for clause in walk(file.root, "finally_clause"):
         if any(part.type == "return_statement" for part in parts_of(parts_of(clause)[-1])):
-            yield "every exception, by a return in `finally`,"
+            yield "Throwable"
 
 
 def _passes_it_on(file: JavaFile, clause: "Node") -> bool:

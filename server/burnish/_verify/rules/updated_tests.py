@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from burnish._core.diffs import line_hunks
 from burnish._core.findings import Check
 from burnish._core.text import SourceText
-from burnish._core.wording import file_name, shortened
 from burnish._syntax.assertions import DISABLING, assertions_in, can_fail, chain_of, expectations_in
 from burnish._syntax.changes import Change
 from burnish._syntax.source import JavaFile, Member, parts_of, walk
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
 from burnish._syntax.tokens import spelling
 from burnish._verify.case import Case
+from burnish._verify.observations import Observation, broken, held
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,38 +24,37 @@ _EXACT |= {"isEqualTo", "isSameAs", "containsExactly", "isNull", "isEmpty", "equ
 _EXACT |= {"assertThrows", "assertThrowsExactly", "assertThatThrownBy"}
 
 
-def loosened_tests(case: Case) -> Iterator[str]:
-    if case.claim.kind != "update-test":
-        return
+def loosened_tests(case: Case) -> Iterator[Observation]:
     red = {failure.data["test"].partition("#")[2] for failure in case.problems(Check.TESTS)}
     for path, change in case.test_changes.items():
-        name = file_name(path)
-        yield from (f"It deletes {old.name} from {name}." for old in change.removed_members)
+        harm = partial(broken, "tests-as-sharp", path=path)
+        yield from (harm("deleted", member=old.name) for old in change.removed_members)
         if any(DISABLING.fullmatch(token.text) for token in change.added):
-            yield f"It disables a test in {name}, or lets it skip itself."
+            yield harm("disabled")
         for old, new in change.changed_members:
             if TEST_ANNOTATIONS.intersection(old.annotations) and old.name not in red:
-                yield f"It changes {old.name}, which is not the failing test."
-            elif harm := _loosening(change, old, new, case.context.last_green is not None):
-                yield f"It {harm} in {old.name}. Change what is expected, and check it as exactly."
+                yield harm("other-test", member=old.name)
+            elif how := _loosening(change, old, new, case.context.last_green is not None):
+                yield harm(how, member=old.name)
+        yield from _expectations(path, change)
 
 
 def _loosening(change: Change, old: Member, new: Member, knows_kills: bool) -> str | None:
     """Where the old test's kills are known, they show whether a new input is as good."""
     before, after = _checks(change.old, old), _checks(change.new, new)
     if len(after) < len(before):
-        return "drops an assertion"
+        return "fewer"
     # Where a void method no longer throws, there is nothing else to expect of it.
     eased = min(_having("assertThrows", before), _having("assertDoesNotThrow", after))
     if _exact(after) + eased < _exact(before):
-        return "makes an assertion vaguer"
+        return "vaguer"
     for node_type in ("if_statement", "try_statement", "return_statement"):
         if len([*walk(new.node, node_type)]) > len([*walk(old.node, node_type)]):
-            return "adds a way around the assertions"
+            return "bypass"
     if not knows_kills and _inputs(change.old, old) - _inputs(change.new, new):
-        return "changes an input"
+        return "input"
     if _tolerances(change.new, new) - _tolerances(change.old, old):
-        return "changes a tolerance"
+        return "tolerance"
     return None
 
 
@@ -101,15 +101,10 @@ def _arguments(call: "Node") -> list["Node"]:
     return parts_of(call.child_by_field_name("arguments"))
 
 
-def note_expectations(case: Case) -> None:
-    pairs = []
-    for change in case.test_changes.values():
-        old, new = SourceText(change.old.text), SourceText(change.new.text)
-        for hunk in line_hunks(old.text, new.text):
-            was, now = (
-                shortened(" ".join(source.line(index + 1) for index in indexes), 200)
-                for source, indexes in ((old, hunk.old), (new, hunk.new))
-            )
-            if was and not was.startswith("import "):
-                pairs.append(f"Old expectation: `{was}`. New expectation: `{now}`.")
-    case.shown[:0] = pairs
+def _expectations(path: str, change: Change) -> Iterator[Observation]:
+    old, new = SourceText(change.old.text), SourceText(change.new.text)
+    for hunk in line_hunks(old.text, new.text):
+        was = " ".join(old.line(index + 1) for index in hunk.old).strip()
+        now = " ".join(new.line(index + 1) for index in hunk.new)
+        if was and not was.startswith("import "):
+            yield held("tests-as-sharp", path=path, code=was, new_code=now)

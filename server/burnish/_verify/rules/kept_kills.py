@@ -1,27 +1,27 @@
 """An updated test still kills the mutants that it killed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 
 from burnish._checks.checker import TestRun
 from burnish._checks.results import Mutant
 from burnish._checks.testing.queries import main_files_run_by, tests_behind
 from burnish._core.findings import Check
-from burnish._core.wording import counted, file_name
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
-from burnish._verify.case import Case, refuse_for
+from burnish._verify.case import Case, Runs
+from burnish._verify.observations import Observation, broken, held, unknown
 
 # A mutant's key changes with its line. Its rank among its like in the method does not.
 _Place = tuple[tuple[str, ...], int]
 
 
-async def check_kills(case: Case, before: TestRun, after: TestRun) -> None:
+async def lost_kills(case: Case, runs: Runs) -> AsyncIterator[Observation]:
     """A red test kills nothing, so what it used to kill is known only from the last green run."""
-    checker, green = case.context.checker, case.context.last_green
+    checker, green, before, after = case.checker, case.context.last_green, runs.before, runs.after
     if green:
         before = await checker.early_tests(await checker.compile(green))
     else:
-        case.not_shown.append("With no green run on record, what the old test killed is unknown.")
+        yield unknown("nothing-open", "no-green")
     names = _tests_affected(case, after)
     paths = main_files_run_by([t for t in (*before.tests, *after.tests) if t.name in names], after)
     killed = await _killed(case, before, names, await _mutants(case, before, paths))
@@ -29,12 +29,10 @@ async def check_kills(case: Case, before: TestRun, after: TestRun) -> None:
     at_stake = {place: mutant for place, mutant in mutants.items() if place in killed}
     kept = await _killed(case, after, names, at_stake)
     missed = [mutant for place, mutant in at_stake.items() if place not in kept]
-    refuse_for(
-        f"The tests no longer notice if {mutant.change} at {file_name(mutant.path)}:{mutant.line}."
-        for mutant in await _alive(case, after, missed)
-    )
+    for mutant in await _alive(case, after, missed):
+        yield broken("kills-kept", path=mutant.path, mutant=mutant)
     if green:
-        case.shown.append(f"It loses no kill, of {counted(len(at_stake), 'mutant')} at stake.")
+        yield held("kills-kept", count=len(at_stake))
 
 
 def _tests_affected(case: Case, run: TestRun) -> set[str]:
@@ -52,7 +50,7 @@ def _tests_affected(case: Case, run: TestRun) -> set[str]:
 async def _mutants(case: Case, run: TestRun, paths: Sequence[str]) -> dict[_Place, Mutant]:
     """Lists them, and runs none."""
     present = [path for path in paths if path in run.compilation.snapshot.files]
-    listing = await case.context.checker.mutation(run, present, lines=dict.fromkeys(present, ()))
+    listing = await case.checker.mutation(run, present, lines=dict.fromkeys(present, ()))
     ranks: Counter[tuple[str, ...]] = Counter()
     places: dict[_Place, Mutant] = {}
     for mutant in sorted((result.mutant for result in listing.results), key=lambda m: m.index):
@@ -66,7 +64,7 @@ async def _killed(
     case: Case, run: TestRun, names: Collection[str], mutants: dict[_Place, Mutant]
 ) -> set[_Place]:
     tests = [test for test in run.tests if test.name in names and test.status == "passed"]
-    kills = await case.context.checker.kills(run, mutants.values(), tests)
+    kills = await case.checker.kills(run, mutants.values(), tests)
     return {place for place, mutant in mutants.items() if kills.get(mutant.key)}
 
 
@@ -75,6 +73,6 @@ async def _alive(case: Case, run: TestRun, mutants: list[Mutant]) -> list[Mutant
     lines = defaultdict(set)
     for mutant in mutants:
         lines[mutant.path].add(mutant.line)
-    mutation = await case.context.checker.mutation(run, list(lines), lines=lines)
+    mutation = await case.checker.mutation(run, list(lines), lines=lines)
     alive = {r.mutant.key for r in mutation.results if r.is_alive}
     return [mutant for mutant in mutants if mutant.key in alive]

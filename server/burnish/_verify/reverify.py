@@ -18,7 +18,7 @@ from burnish._verify.judge import judge
 
 
 class NotVerifiedError(BurnishError):
-    """The gate refuses the proposal on the files as they are now."""
+    """The verifier refuses the proposal on the files as they are now."""
 
 
 async def verify_again(
@@ -53,21 +53,17 @@ async def verify_again(
     title = proposal.title
     if dropped:
         title += f" ({len(kept)} of {counted(len(proposal.new_tests), 'test')})"
-    remarks = [each for each in proposal.remarks if _still_holds(each, dropped)]
+    needs = {each: proposal.rests_on.get(each, proposal.new_tests) for each in proposal.remarks}
+    remarks = [each for each, needed in needs.items() if set(needed).isdisjoint(dropped)]
     fresh = verdict.proposal(
         title,
         proposal.evidence.cost,
         depends_on=proposal.depends_on,
         shown=[s for s in proposal.evidence.shown if s in remarks],
         not_shown=[s for s in proposal.evidence.not_shown if s in remarks],
+        rests_on=proposal.rests_on,
     )
     return fresh.model_copy(update={"id": proposal.id})
-
-
-def _still_holds(remark: str, dropped: list[str]) -> bool:
-    """With fewer tests, more mutants may be left unkilled."""
-    is_about_them = any(f"`{name.partition('#')[2]}`" in remark for name in dropped)
-    return not (is_about_them or (dropped and remark.startswith("Unkilled:")))
 
 
 def _chosen(proposal: Proposal, wanted: Collection[str]) -> tuple[str, ...]:

@@ -1,1 +1,0 @@
-"""Changes that make a check pass without solving the problem."""

@@ -1,0 +1,1 @@
+"""The rules. Each says what it observes of a change, and knows nothing of its intent."""

@@ -1,0 +1,105 @@
+"""What a new test is worth: it adds to the others, and it fails when the code is wrong."""
+
+from collections.abc import AsyncIterator, Iterator
+
+from burnish._checks.checker import TestRun
+from burnish._checks.results import Coverage, Mutant, TestResult
+from burnish._checks.testing.queries import lines_run, main_files_run_by
+from burnish._syntax.assertions import only_runs
+from burnish._syntax.source import parse
+from burnish._verify.case import Case, Runs
+from burnish._verify.measures import mutants_of
+from burnish._verify.observations import Observation, broken, held
+from burnish._verify.rules.new_tests import added_tests, new_in
+from burnish._verify.rules.testing import in_question
+
+# Two for each type, as a test may expect the very first.
+_WRONG_RESULTS = {
+    "void": [""],
+    "": [""],
+    "boolean": ["return false;", "return true;"],
+    "String": ['return "?";', "return null;"],
+    **{
+        number: ["return 0;", "return 1;"]
+        for number in ("byte", "char", "short", "int", "long", "float", "double")
+    },
+}
+
+
+async def gain(case: Case, runs: Runs) -> AsyncIterator[Observation]:
+    before, after, tests = runs.before, runs.after, new_in(case, runs.after)
+    paths = case.claim.subjects or main_files_run_by(tests, after)
+    passing = [test for test in before.tests if test.status == "passed"]
+    covered = {path: set(_reached(before.coverage(path, passing))) for path in paths}
+    # Running a branch shows nothing, so a test that checks no result has to kill.
+    weak = {name for name, test in added_tests(case).items() if only_runs(*test)}
+    idle = [
+        test
+        for test in tests
+        if test.name in weak
+        or all(covered[path].issuperset(_reached(after.coverage(path, [test]))) for path in paths)
+    ]
+    if idle:
+        alive = {r.mutant.key for r in await mutants_of(case, before, paths) if r.is_alive}
+        mutants = [r.mutant for r in await mutants_of(case, after, paths) if r.mutant.key in alive]
+        idle = await _killing_none(case, after, idle, mutants, by_assertion=False)
+    for each in [broken("new-tests-gain", new_test=t.name) for t in idle] or [
+        held("new-tests-gain")
+    ]:
+        yield each
+
+
+async def on_wrong_code(case: Case, runs: Runs) -> AsyncIterator[Observation]:
+    run = runs.after
+    written = [*new_in(case, run), *in_question(case, run)]
+    if not (tests := [test for test in run.tests if test in written and test.status == "passed"]):
+        return
+    paths = main_files_run_by(tests, run)
+    # This lists the mutants with what is known of them, and runs none.
+    listing = await case.checker.mutation(run, paths, lines=dict.fromkeys(paths, ()))
+    killed = [result for result in listing.results if result.verdict in ("killed", "pending")]
+    killed.sort(key=lambda result: all(result.killer != test.id for test in tests))
+    # A crash says nothing for a test's assertions.
+    tests = await _killing_none(case, run, tests, [r.mutant for r in killed], by_assertion=True)
+    for path in paths:
+        for text in _with_a_wrong_method(
+            case.candidate.source(path).text, lines_run(run, path, tests)
+        ):
+            if tests and (wrong := await case.variant({path: text})).ok:
+                noticed = {
+                    test.id
+                    for test in await case.checker.rerun(wrong, tests, 0)
+                    if any(failure.kind == "wrong-answer" for failure in test.failures)
+                }
+                tests = [test for test in tests if test.id not in noticed]
+    for each in [broken("tests-can-fail", new_test=t.name) for t in tests] or [
+        held("tests-can-fail")
+    ]:
+        yield each
+
+
+async def _killing_none(
+    case: Case, run: TestRun, tests: list[TestResult], mutants: list[Mutant], *, by_assertion: bool
+) -> list[TestResult]:
+    for mutant in mutants:
+        if tests:
+            killers = (await case.checker.kills(run, [mutant], tests, by_assertion=by_assertion))[
+                mutant.key
+            ]
+            tests = [test for test in tests if test.id not in killers]
+    return tests
+
+
+def _with_a_wrong_method(text: str, lines: set[int]) -> Iterator[str]:
+    """The file, with the body of one of the methods on these lines replaced."""
+    file = parse(text)
+    for method in file.methods:
+        if (body := method.body) and not lines.isdisjoint(method.lines):
+            for code in _WRONG_RESULTS.get(file.field_of(method.node, "type"), ["return null;"]):
+                yield f"{text[: body.start_byte]}{{ {code} }}{text[body.end_byte :]}"
+
+
+def _reached(coverage: Coverage) -> Iterator[tuple[int, int | None]]:
+    yield from ((line, None) for line, ran in coverage.lines.items() if ran)
+    for line, ways in coverage.branches.items():
+        yield from ((line, way) for way, taken in enumerate(ways) if taken)
