@@ -53,22 +53,3 @@ class Witness(Value):
     call: str
     # One for each version, in their order. Those that agree have the same summary.
     behaviours: tuple[Behaviour, ...]
-
-
-class Comparison(Value):
-    """Of two versions of one source file."""
-
-    witness: "FirstDifference | None" = None
-    lines_before: frozenset[int] = frozenset()
-    lines_after: frozenset[int] = frozenset()
-    obstacles: tuple[str, ...] = ()
-    evaluations: int = 0
-
-
-class FirstDifference(Witness):
-    ends_crash: bool
-
-    def __str__(self) -> str:
-        setup = f"After `{' '.join(self.setup)}`, " if self.setup else ""
-        old, new = (each.summary for each in self.behaviours)
-        return f"{setup}`{self.call}` {old} before the change, and {new} after it."

@@ -9,10 +9,9 @@ from collections.abc import Collection, Sequence
 from burnish._checks.checker import Checker, Compilation
 from burnish._checks.results import Coverage, Mutant
 from burnish._core.progress import Progress, Step, no_progress
-from burnish._search.comparison import compare
 from burnish._search.goals import coverage_goals, mutant_goals
 from burnish._search.request import changed_files, search
-from burnish._search.results import Comparison, FirstDifference, FoundTests, Witness
+from burnish._search.results import FoundTests, Witness
 from burnish._syntax.testing.style import TestStyle
 
 
@@ -39,32 +38,6 @@ async def find_tests(
     progress(Step(f"Searching for tests of {path.rpartition('/')[2]}"))
     request = {"classes": sorted(class_files), "goals": goals, "seconds": seconds, "seed": seed}
     return FoundTests(**await search(checker, compilation, module, [path], request, style))
-
-
-async def compare_versions(
-    checker: Checker,
-    before: Compilation,
-    after: Compilation,
-    path: str,
-    *,
-    seconds: float = 4,
-    seed: int = 1,
-) -> Comparison:
-    """Looks for a call on a class in `path` that the change makes behave differently."""
-    found = await compare(checker, before, after, seconds=seconds, seed=seed)
-    own = [member for member in found.changed if member.path == path]
-    lines = frozenset(range(sum(len(each.snapshot.files[path].data) for each in (before, after))))
-    witnesses = (
-        FirstDifference(**dict(each), ends_crash=each.kind == "null-pointer-gone")
-        for each in found.differences
-    )
-    return Comparison(
-        witness=next(witnesses, None),
-        lines_before=lines.difference(*(member.unrun_before for member in own)),
-        lines_after=lines.difference(*(member.unrun_after for member in own)),
-        obstacles=found.obstacles,
-        evaluations=found.evaluations,
-    )
 
 
 async def find_disagreement(
