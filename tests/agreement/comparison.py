@@ -83,8 +83,11 @@ def compare(states, folder, classpath, *, jvm_per_mutant=False):
         if state.statuses != expected:
             differing = sorted(state.statuses.items() ^ expected.items())
             found.disagreements.append(f"{state.name}: {differing}")
+        # Only what passes without a mutant can kill it: a test, or the set-up of its class.
+        passing = expected.keys() - red
+        passing |= {name[: name.index("#") + 1] for name in passing}
         for result, _ in state.mutants:
-            killers = next(failures) - red
+            killers = next(failures) & passing
             found.counts.update(mutants=1, killed=bool(killers))
             if result.verdict not in (("killed",) if killers else ("survived", "uncovered")):
                 place = f"{result.mutant.class_name}:{result.mutant.line}"

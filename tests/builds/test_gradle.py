@@ -66,13 +66,17 @@ async def test_pmd_has_the_builds_rules(project, run):
     assert [finding.code for finding in result.findings] == ["SystemPrintln"]
 
 
-async def test_groovy_tests_run_in_the_projects_own_build(open_project):
+async def test_spock_and_the_module_path_are_left_to_the_projects_own_build(open_project):
     project = await open_project(sample("scripted"))
     run = await run_tests(project.checker, project.snapshot)
 
-    assert statuses(run, "scripted") == {"doubles": "passed", "isWrong": "failed"}, run.result
-    [finding] = run.result.findings
-    assert (finding.path, finding.span.line) == ("src/test/groovy/scripted/SumsTest.groovy", 13)
+    expected = {"doubles a number": "passed", "is wrong": "failed"}
+    assert statuses(run, "scripted") == expected, run.result
+    assert statuses(run, "modular") == {"needsTheClasspath": "failed"}, run.result
+    assert {(finding.path, finding.span.line) for finding in run.result.findings} == {
+        ("src/test/groovy/scripted/SumsSpec.groovy", 13),
+        ("modular/src/test/java/modular/PathTest.java", 10),
+    }
     assert any("slower" in note and "compileTestGroovy" in note for note in run.result.notes)
 
 

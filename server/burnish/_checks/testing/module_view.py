@@ -127,7 +127,7 @@ class ModuleView:
             for one in own
             if includes and one.source_set.is_test and one.source_set.output in self.folders
             for file in one.outputs
-            if file.endswith(".class")
+            if file.endswith(".class") and not file.endswith("-info.class")
         }
         return sorted(class_name("", file) for file in files if matches(file, includes, excludes))
 

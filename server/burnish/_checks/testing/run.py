@@ -154,7 +154,7 @@ class TestRun:
             named = [f"{suite} ({counted(count, 'test')})" for suite, count in suites.items()]
             named += [test.suite for test in self.unfinished if test.method == CLASS_SETUP]
             yield f"The wait ended before these had run: {', '.join(named)}."
-        if apart := [test.name for test in self.tests if not test.is_measured]:
+        if apart := [test.name for test in self.tests if not (test.is_measured or test.failures)]:
             yield (
                 f"{listed(apart)} ended otherwise with coverage probes, and can kill no mutant. "
                 "They may be flaky, or slowed by the probes."

@@ -1,0 +1,3 @@
+open module modular {
+    requires org.junit.jupiter.api;
+}
