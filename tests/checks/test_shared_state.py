@@ -182,6 +182,20 @@ async def test_state_that_only_the_mutant_leaves_behind_is_noticed(checker, test
     assert set(verdicts(await checker.mutation(run), "Lock").values()) == {"killed"}
 
 
+async def test_a_mutant_that_stops_a_red_class_is_noticed_by_those_after_it(
+    checker, tested, sources
+):
+    run = await tested(
+        sources(
+            Name='class Name { static int uses; static String get() { return "a"; } }',
+            ATest="""class ATest { @BeforeAll static void sets() { Name.get().charAt(0); }
+              @Test void isRed() { Name.uses++; fail(); } }""",
+            BTest="class BTest { @Test void counts() { assertEquals(1, Name.uses); } }",
+        )
+    )
+    assert set(verdicts(await checker.mutation(run), "Name").values()) == {"killed"}
+
+
 async def test_a_jvm_that_is_killed_from_outside_gives_no_verdict(checker, tested, sources):
     # A runner that waits for its child is in the middle of the test.
     waits = """class LogTest { @Test void logs() throws Exception {

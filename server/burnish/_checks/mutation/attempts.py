@@ -14,7 +14,7 @@ from burnish._checks.mutation.reach import can_judge
 from burnish._checks.mutation.trials import Trial, ran_of, subject_of
 from burnish._checks.results import Mutant, StaticUse, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.transcript import Batch, Transcript, execute, is_within
+from burnish._checks.testing.transcript import Batch, Transcript, containers_of, execute, is_within
 from burnish._core.errors import AnalysisError
 
 _TRIES = 3
@@ -45,6 +45,14 @@ class _Plan:
     @cached_property
     def judges(self) -> set[str]:
         return {test.id for test in self.tests if self.counts(test)}
+
+    @cached_property
+    def tolerated(self) -> list[str]:
+        """The ids of the other tests, and of the classes that hold no judge."""
+        judging = [test.selector for test in self.tests if test.id in self.judges]
+        others = [test.selector for test in self.tests if test.id not in self.judges]
+        around = {name for other in others for name in containers_of(other)}
+        return [*others, *(one for one in around if not any(is_within(j, one) for j in judging))]
 
 
 @dataclass(frozen=True)
@@ -99,10 +107,7 @@ async def _run(
     """A time-out outside a loop has to happen twice, and a death from outside is tried again."""
     view, tests = module.view, plan.tests
     files = view.compilation.runner_files
-    control = {
-        "mode": "mutant",
-        "tolerated": [t.selector for t in tests if t.id not in plan.judges],
-    }
+    control = {"mode": "mutant", "tolerated": plan.tolerated}
     swap = {**control, "class": mutant.class_name, "bytes": b64encode(mutated).decode()}
     in_own_jvm = plan.in_own_jvm or any(test.needs_own_jvm for test in tests)
     batches = batches_of(plan.groups, module.longest_setup, in_own_jvm)
@@ -166,6 +171,8 @@ def _widened(module: ModuleTests, plan: _Plan, run: _Run) -> _Plan | None:
         missing = dependencies.unmet({killer.id: use}, {test.id for test in plan.tests})
         disturbed = dependencies.disturbed(observed) & use.used
     else:
+        # A test whose class failed before it has changed nothing.
+        observed = dict.fromkeys((test.id for test in tests), StaticUse()) | observed
         missing = dependencies.missing(observed, {test.id for test in tests})
         disturbed = dependencies.disturbed(observed)
     is_shuffled = not plan.in_build_order and tests != dependencies.in_order(tests)

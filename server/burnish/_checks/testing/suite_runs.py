@@ -8,7 +8,15 @@ from burnish._checks.results import CLASS_SETUP, Failure, StaticUse, TestResult
 from burnish._checks.testing import suite_traits
 from burnish._checks.testing.failures import missing_service, read_failure
 from burnish._checks.testing.module_view import Hits, ModuleView, merged
-from burnish._checks.testing.transcript import Batch, Event, Setup, Transcript, execute, is_within
+from burnish._checks.testing.transcript import (
+    Batch,
+    Event,
+    Setup,
+    Transcript,
+    containers_of,
+    execute,
+    is_within,
+)
 from burnish._core.progress import Progress, Step
 from burnish._sandbox.channel import JvmDied
 
@@ -161,9 +169,7 @@ def _results(transcript: Transcript, view: ModuleView) -> Iterator[TestResult]:
 
 
 def _setup_around(name: str, transcript: Transcript) -> Setup:
-    """Of the classes around a unit. The first part of an id is the engine."""
-    parts = name.split("]/[")
-    containers = [name, *("]/[".join(parts[:end]) + "]" for end in range(2, len(parts)))]
+    containers = [name, *containers_of(name)]
     setups = [transcript.setups[one] for one in containers if one in transcript.setups]
     if len(setups) == 1:
         return setups[0]

@@ -165,5 +165,11 @@ def is_within(unique_id: str, container: str) -> bool:
     return unique_id == container or unique_id.startswith(container + "/")
 
 
+def containers_of(unique_id: str) -> list[str]:
+    """The classes around a unit. The first part of an id is the engine."""
+    parts = unique_id.split("]/[")
+    return ["]/[".join(parts[:end]) + "]" for end in range(2, len(parts))]
+
+
 def _hits(masks: Mapping[str, str]) -> Hits:
     return {sys.intern(name): int(mask, 16) for name, mask in masks.items()}

@@ -108,8 +108,9 @@ final class SharingObserver {
         || value.getClass().getClassLoader() != null
         || !REFILLABLE.matcher(source.getClass().getName()).matches()) {
       return null;
-    } else if (value == source) {
-      return true;
+    } else if (value == source || value.getClass().getEnclosingClass() == null) {
+      // The JDK's views are nested classes, so any other is a copy, however empty.
+      return value == source;
     }
     try {
       int size = size(value);
