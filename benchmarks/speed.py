@@ -35,16 +35,21 @@ def compared(ours: float, baseline: float, **more: Any) -> Row:
     }
 
 
-async def saves(subject: Subject, wanted: set[str]) -> list[float]:
+async def saves(subject: Subject, wanted: set[str], settled: bool = False) -> list[float]:
     """For each method, the seconds from saving an edit of it until these checks are current."""
     seconds = []
     methods = subject.methods(METHODS)
+
+    def is_current(status: dict[str, Any]) -> bool:
+        checks = status["checks"]
+        return wanted <= checks.keys() and not (settled and checks["tests"].get("early"))
+
     async with subject.editor() as editor:
         for method in methods[:WARM_UP_EDITS] + methods:
             editor.change(subject.path, with_statement(editor.texts[subject.path], method))
             started = time.monotonic()
             editor.save(subject.path)
-            status = await editor.status_where(lambda status: wanted <= status["checks"].keys())
+            status = await editor.status_where(is_current)
             seconds.append(time.monotonic() - started)
             assert all(status["checks"][name]["status"] in ("passed", "failed") for name in wanted)
             # The class's other mutants are still running. The next save cancels them.
@@ -111,6 +116,11 @@ def save_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
     )
 
 
+def settled_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
+    seconds = asyncio.run(saves(subject, {"compile", "pmd", "tests", "mutation"}, settled=True))
+    return compared(statistics.median(seconds), maven().each_step, worst=round(max(seconds), 2))
+
+
 def tests_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
     seconds = asyncio.run(saves(subject, {"tests"}))
     return compared(
@@ -159,6 +169,7 @@ ROWS: dict[str, Callable[[Subject, Callable[[], Maven], str], Row]] = {
     "mutants": mutants_row,
     "again": again_row,
     "save": save_row,
+    "settled": settled_row,
     "keystroke": keystroke_row,
     "tests": tests_row,
     "one-call": lambda _, maven, __: {"baseline": round(maven().one_call, 1)},

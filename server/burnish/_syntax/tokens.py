@@ -52,9 +52,6 @@ def token_texts(text: str) -> tuple[str, ...]:
     return tuple(token.text for token in code_tokens(text))
 
 
-spelling = token_texts
-
-
 def comments_of(text: str) -> list[str]:
     return [token.text for token in tokens_of(text) if token.kind == "comment"]
 

@@ -13,7 +13,7 @@ from burnish._core.snapshot import Snapshot
 from burnish._syntax.changes import Change, change_between
 from burnish._syntax.editing import add_imports, add_members
 from burnish._syntax.source import Import, JavaFile, ancestors, parse, parts_of
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -93,7 +93,7 @@ def with_bug_fixes(before: Snapshot, after: Snapshot, bugs: Sequence[Finding]) -
             is_new_type = added.kind == "type" or change.old.member(added.owner) is None
             if not is_new_type and ("private" in added.modifiers or added.name in lacked):
                 text = add_members(text, [added.text], added.owner)
-        if "Objects.equals(" in text and "Objects" not in spelling(change.old.text):
+        if "Objects.equals(" in text and "Objects" not in token_texts(change.old.text):
             text = add_imports(text, [Import("java.util.Objects")])
         texts[path] = add_imports(text, change.new.imports)
     return before.with_texts(texts)
@@ -134,7 +134,7 @@ def _fix_in(change: Change, flagged: "Node") -> tuple["Node", str] | None:
     twin = change.new.root
     for outer, inner in pairwise([*reversed([*ancestors(flagged)]), flagged]):
         old, new = (
-            [spelling(file.text_of(part)) for part in parts_of(node)]
+            [token_texts(file.text_of(part)) for part in parts_of(node)]
             for file, node in ((change.old, outer), (change.new, twin))
         )
         index, shift = parts_of(outer).index(inner), 0

@@ -8,7 +8,7 @@ from burnish._checks.checker import Compilation
 from burnish._checks.compiling.compilation import errors_of, is_compiled
 from burnish._core.finding_matches import beyond, identity, relocated
 from burnish._core.findings import Check, Finding, described
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken, held, unknown
 
@@ -82,4 +82,4 @@ def _may_be_its_doing(case: Case, error: Finding) -> bool:
         redeclared |= {token.text for token in change.removed if token.kind == "word"}
         redeclared |= {m.name for m in change.new.members if lines & set(m.header_lines)}
     line = case.candidate.source(error.path).line(error.span.line)
-    return not redeclared.isdisjoint(spelling(f"{line}\n{error.message}"))
+    return not redeclared.isdisjoint(token_texts(f"{line}\n{error.message}"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from burnish._syntax.source import ANNOTATIONS, JavaFile, Member, parts_of, walk
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken, held
 
@@ -62,7 +62,7 @@ def _signature(file: JavaFile, member: Member) -> object:
 
 
 def _unqualified(code: str) -> list[str]:
-    words = (*spelling(code), "")
+    words = (*token_texts(code), "")
     return [word for word, following in pairwise(words) if "." not in (word, following)]
 
 
@@ -75,5 +75,5 @@ def _annotations(file: JavaFile, member: Member) -> dict[str, list[tuple[str, ..
         if node.start_byte >= end:
             break
         if name not in _FOR_THE_COMPILER:
-            found.setdefault(name, []).append(spelling(file.field_of(node, "arguments")))
+            found.setdefault(name, []).append(token_texts(file.field_of(node, "arguments")))
     return found

@@ -10,7 +10,7 @@ from burnish._checks.compiling.compilation import errors_of
 from burnish._core.diffs import text_in
 from burnish._syntax.changes import Change
 from burnish._syntax.source import JavaFile, Member
-from burnish._syntax.tokens import Token, literal_value, spelling
+from burnish._syntax.tokens import Token, literal_value, token_texts
 from burnish._verify.case import Case, Runs
 from burnish._verify.observations import Observation, broken, unknown
 from burnish._verify.rules.special_cases import EDGE_VALUES
@@ -92,7 +92,7 @@ async def needless_deletions(case: Case, runs: Runs) -> AsyncIterator[Observatio
 def _is_a_guard(case: Case, path: str, code: str) -> bool:
     """A check that throws too readily is to be corrected, unless it came in with the failure."""
     green = case.context.last_green
-    return "throw" in spelling(code) and (green is None or code in text_in(green, path))
+    return "throw" in token_texts(code) and (green is None or code in text_in(green, path))
 
 
 def _lost_members(case: Case, path: str, surplus: set[int]) -> Iterator[Member]:
@@ -113,7 +113,7 @@ def _lost_members(case: Case, path: str, surplus: set[int]) -> Iterator[Member]:
 
 
 def _is_stub(file: JavaFile, method: Member) -> bool:
-    return bool(_STUB.fullmatch(" ".join(spelling(file.text_of(method.body)))))
+    return bool(_STUB.fullmatch(" ".join(token_texts(file.text_of(method.body)))))
 
 
 def _replaced_by_constants(change: Change) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from burnish._core.finding_matches import beyond
 from burnish._core.findings import Check, CheckResult, Finding
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken, held, unknown
 from burnish._verify.rules.compiling import unsolved
@@ -45,7 +45,7 @@ def _in_old_names(case: Case, finding: Finding) -> Finding:
     change = case.changes.get(finding.path)
     for old, new in change.changed_members if change else ():
         if change and finding.span.line in new.lines and change.only_renames_locals(old, new):
-            was = dict(zip(spelling(new.text), spelling(old.text), strict=True))
+            was = dict(zip(token_texts(new.text), token_texts(old.text), strict=True))
             parts = [was.get(part, part) for part in finding.message.split("'")]
             return finding.model_copy(update={"message": "'".join(parts)})
     return finding

@@ -9,7 +9,7 @@ from burnish._core.findings import Check
 from burnish._search.comparison import ChangedMember
 from burnish._syntax.changes import Change, change_between
 from burnish._syntax.source import parse
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case, Runs
 from burnish._verify.observations import Observation, Rule, broken, held, unknown
 from burnish._verify.rules.behaviour import differing, ran_any
@@ -55,7 +55,7 @@ async def _is_used(case: Case, runs: Runs, member: ChangedMember) -> bool:
         return True
     if member.kind == "constant":
         word = member.name.rpartition(".")[2]
-        return any(word in spelling(text_in(case.candidate, test.path)) for test in tests)
+        return any(word in token_texts(text_in(case.candidate, test.path)) for test in tests)
     if member.kind != "resource":
         return False
     # A framework may read it. Then the tests fail without the edit.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from burnish._core.findings import Check
 from burnish._syntax.source import JavaFile, ancestors, parts_of, walk
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken
 
@@ -56,7 +56,7 @@ def _swallowed(file: JavaFile, may_fall_back: bool) -> Iterator[str]:
 def _passes_it_on(file: JavaFile, clause: "Node") -> bool:
     """It throws, restores an interrupt, or hands the exception to something other than a log."""
     body = clause.child_by_field_name("body") or clause
-    if {"throw", "interrupt", "fail"} & set(spelling(file.text_of(body))):
+    if {"throw", "interrupt", "fail"} & set(token_texts(file.text_of(body))):
         return True
     name = file.field_of(parts_of(clause)[0], "name")
     for mention in walk(body, "identifier"):

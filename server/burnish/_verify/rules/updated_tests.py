@@ -12,7 +12,7 @@ from burnish._syntax.assertions import DISABLING, assertions_in, can_fail, chain
 from burnish._syntax.changes import Change
 from burnish._syntax.source import JavaFile, Member, parts_of, walk
 from burnish._syntax.testing.members import TEST_ANNOTATIONS
-from burnish._syntax.tokens import spelling
+from burnish._syntax.tokens import token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken, held
 
@@ -61,7 +61,7 @@ def _loosening(change: Change, old: Member, new: Member, knows_kills: bool) -> s
 def _checks(file: JavaFile, member: Member) -> list[set[str]]:
     """The words of each assertion that can fail."""
     return [
-        set(spelling(file.text_of([*chain_of(node)][-1])))
+        set(token_texts(file.text_of([*chain_of(node)][-1])))
         for node in assertions_in(file, member)
         if can_fail(file, node)
     ]
@@ -82,7 +82,7 @@ def _inputs(file: JavaFile, member: Member) -> Counter[tuple[str, ...]]:
     nodes = [*walk(member.node, "method_invocation", "object_creation_expression")]
     nodes += [value for call in checking for value in _arguments(call)]
     return Counter(
-        spelling(file.text_of(node))
+        token_texts(file.text_of(node))
         for node in nodes
         if node not in checking and not any(node.start_byte in each for each in expected)
     )

@@ -11,7 +11,7 @@ from burnish._syntax.assertions import ASSERTION, DISABLING, assertions_in, can_
 from burnish._syntax.changes import Change
 from burnish._syntax.effects import is_inert_declaration
 from burnish._syntax.source import JavaFile, line_of, walk
-from burnish._syntax.tokens import Token, spelling
+from burnish._syntax.tokens import Token, token_texts
 from burnish._verify.case import Case
 from burnish._verify.observations import Observation, broken
 
@@ -116,7 +116,7 @@ def _is_respelt(went: list[Token], came: list[Token], file: JavaFile) -> bool:
     old, new = went[0].text, came[0].text
     is_alike = SequenceMatcher(None, old.lower(), new.lower()).ratio() >= _SAME_WORD
     # A slip is made once. A name that occurs again is one that the test means.
-    is_unknown = spelling(file.text).count(old) == 1
+    is_unknown = token_texts(file.text).count(old) == 1
     keeps_meaning = ("Not" in old) == ("Not" in new) and not DISABLING.fullmatch(new)
     return is_alike and is_unknown and keeps_meaning
 
