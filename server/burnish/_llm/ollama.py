@@ -13,7 +13,7 @@ from burnish._llm.endpoint import REMOTE_CONTEXT, Endpoint
 _PORT = 11434
 _SMALLEST_DEFAULT_CONTEXT = 4096
 _SMALL_BELOW_PARAMETERS = 5e9
-_CLOUD = re.compile(r":(.*-)?cloud$", re.IGNORECASE)
+_CLOUD = re.compile(r"[:-]cloud$", re.IGNORECASE)
 # These continue a text, and follow no instruction: `qwen2.5-coder:1.5b-base`, `codellama:code`.
 _BASE = re.compile(r"[:-]base\b|:(.*-)?(text|code)\b", re.IGNORECASE)
 _FOR_CODE = re.compile("code|devstral", re.IGNORECASE)
