@@ -214,6 +214,8 @@ def _trial(module: ModuleTests, mutant: Mutant, plan: _Plan, run: _Run) -> Trial
         killer=run.detection.test.id if run.detection else None,
         by_assertion=bool(run.detection and run.detection.by_assertion),
         tests=frozenset(test.id for test in (ended if run.detection else tests)),
-        passed=frozenset(test.id for test in (passed if run.detection else tests)),
+        passed=frozenset(
+            t.id for t in (passed if run.detection else tests) if t.status == "passed"
+        ),
         changed={name: use.changed for name, use in observed.items() if use.changed},
     )

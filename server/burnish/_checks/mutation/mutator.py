@@ -130,7 +130,7 @@ class Mutator:
             for trial in trials:
                 if trial.killer and can_judge(module, module.tests[trial.killer]):
                     return replace(unnoticed, verdict=trial.verdict, killer=trial.killer)
-            untried = [test for test in tests if not any(test.id in t.passed for t in trials)]
+            untried = [test for test in tests if not any(trial.has_tried(test) for trial in trials)]
             left += [(module, untried)] if untried else []
         return _Open(unnoticed, left) if left else unnoticed
 

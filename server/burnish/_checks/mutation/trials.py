@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from burnish._checks.results import Mutant, MutantStatus, StaticUse
+from burnish._checks.results import Mutant, MutantStatus, StaticUse, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 
 _KEPT = 3
@@ -29,6 +29,10 @@ class Trial:
     passed: frozenset[str]
     # By test, the static state that it changed under the mutant.
     changed: Mapping[str, Mapping[str, int]]
+
+    def has_tried(self, test: TestResult) -> bool:
+        """A test that was red then may kill the mutant now that it passes."""
+        return test.id in (self.passed if test.status == "passed" else self.tests)
 
 
 class Trials:
