@@ -100,7 +100,8 @@ export class ProposalsView implements vscode.TreeDataProvider<Row>, vscode.Dispo
     const icon = new vscode.ThemeIcon(
       proposal.early ? "git-pull-request-draft" : "git-pull-request",
     );
-    const row = new Row(proposal, proposal.title, icon);
+    // At the default width, a long title leaves no room for the label after it.
+    const row = new Row(proposal, `${proposal.early ? "Early: " : ""}${proposal.title}`, icon);
     row.id = proposal.id;
     row.description = proposal.label;
     row.tooltip = [proposal.title, ...cautions, ...proposal.shown, ...notVerified].join("\n");
