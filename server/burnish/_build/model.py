@@ -5,8 +5,10 @@ absolute. Options and properties spell the project's root as `ROOT`, so that one
 every copy of a project. Patterns are Ant's, relative to the root folder that they belong to.
 """
 
+from collections.abc import Iterable
 from typing import Literal, Self
 
+from burnish._build.patterns import below
 from burnish._core.encodings import Encodings
 from burnish._core.values import Value
 
@@ -128,6 +130,12 @@ class Module(_Part):
     own_build_only: bool = False
     # Why Burnish's runner may differ from the build, such as a plugin that rewrites classes.
     differs: str | None = None
+
+
+def module_around(path: str, modules: Iterable[Module]) -> Module | None:
+    """The innermost whose folder holds `path`."""
+    around = (module for module in modules if below(module.directory, path))
+    return max(around, key=lambda module: len(module.directory), default=None)
 
 
 class Jdk(Value):

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from burnish._build.model import Module, SourceSet
-from burnish._build.patterns import below
+from burnish._build.model import Module, SourceSet, module_around
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,7 @@ def _lack(source_set: SourceSet, modules: list[Module]) -> Obstacle | None:
     for entry in (*source_set.classpath, *source_set.processor_path):
         if entry in made or entry.endswith(".jar"):
             continue
-        around = (module for module in modules if below(module.directory, entry))
-        owner = max(around, key=lambda module: len(module.directory), default=None)
+        owner = module_around(entry, modules)
         if owner and (owner.problem or (owner.tests is None and owner.own_build_only)):
             reason = f"It needs classes of {owner.name}, which Burnish cannot compile."
             return Obstacle(reason, not source_set.is_test, owner.own_build_only)

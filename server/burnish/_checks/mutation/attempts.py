@@ -42,6 +42,10 @@ class _Plan:
     def tests(self) -> list[TestResult]:
         return [test for group in self.groups for test in group]
 
+    @property
+    def needs_own_jvm(self) -> bool:
+        return self.in_own_jvm or any(test.needs_own_jvm for test in self.tests)
+
     @cached_property
     def judges(self) -> set[str]:
         return {test.id for test in self.tests if self.counts(test)}
@@ -109,7 +113,7 @@ async def _run(
     files = view.compilation.runner_files
     control = {"mode": "mutant", "tolerated": plan.tolerated}
     swap = {**control, "class": mutant.class_name, "bytes": b64encode(mutated).decode()}
-    in_own_jvm = plan.in_own_jvm or any(test.needs_own_jvm for test in tests)
+    in_own_jvm = plan.needs_own_jvm
     batches = batches_of(plan.groups, module.longest_setup, in_own_jvm)
     was_late = False
     for _ in range(_TRIES):
@@ -142,7 +146,7 @@ def _until(batches: list[Batch], detection: Detection) -> list[Batch]:
 
 def _nearer_to_the_build(module: ModuleTests, plan: _Plan, control: Transcript) -> _Plan:
     """The tests fail by themselves, so they depend on something that we do not see."""
-    if not plan.in_own_jvm and not any(test.needs_own_jvm for test in plan.tests):
+    if not plan.needs_own_jvm:
         return replace(plan, in_own_jvm=True)
     everything = module.dependencies.tests
     if not plan.is_whole_suite:

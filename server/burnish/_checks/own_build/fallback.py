@@ -7,8 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from burnish._build.model import BuildModel, Module
-from burnish._build.patterns import below
+from burnish._build.model import BuildModel, Module, module_around
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.jvms import Jvms
 from burnish._checks.own_build.process import KIT, BuildProcess
@@ -128,8 +127,7 @@ class OwnBuild:
         return self._model.tool.title()
 
     def _owner(self, path: str) -> Module | None:
-        around = (module for module in self._model.modules if below(module.directory, path))
-        return max(around, key=lambda module: len(module.directory), default=None)
+        return module_around(path, self._model.modules)
 
     def _doubtful(self, own: Collection[TestResult]) -> list[TestResult]:
         self._agreeing.update(result.id for result in own if result.status == "passed")

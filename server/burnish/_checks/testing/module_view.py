@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from burnish._build.model import Module, TestSetup
+from burnish._build.model import Module, TestSetup, module_around
 from burnish._build.patterns import below, matches
 from burnish._checks.compiling.compilation import Compilation, class_file, class_name
 from burnish._checks.launches import class_folders
@@ -51,8 +51,8 @@ class ModuleView:
 
     def owns(self, path: str) -> bool:
         """Whether a file is in the module's folder, where a test may find it by any means."""
-        around = [m.directory for m in self.compilation.model.modules if below(m.directory, path)]
-        return max(around, key=len, default=None) == self.module.directory
+        owner = module_around(path, self.compilation.model.modules)
+        return owner is not None and owner.directory == self.module.directory
 
     def may_read(self, path: str) -> bool:
         """Whether the tests are seen to have a way to a file. Sources count by their classes."""
