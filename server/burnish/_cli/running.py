@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import os
 import signal
-import sys
+import time
 import traceback
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -16,7 +17,7 @@ import typer
 
 from burnish._cli.options import project_root
 from burnish._cli.output.progress import showing_progress
-from burnish._cli.output.terminal import print_json, say
+from burnish._cli.output.terminal import console, print_json, say
 from burnish._core.errors import AnalysisError, BurnishError, UsageError
 from burnish._core.files import write_atomically
 from burnish._core.folders import state_folder
@@ -25,6 +26,9 @@ from burnish._service.service import Service
 
 # From an error's message, what a command prints in place of its JSON.
 ErrorJson = Callable[[str], dict[str, Any]]
+
+# After this, another interrupt ends the process at once. The sandbox ends with it.
+_UNWINDING_SECONDS = 2
 
 
 class Exit(IntEnum):
@@ -83,10 +87,25 @@ def status_of(error: BurnishError) -> Exit:
 
 
 async def cancellable(command: Coroutine[Any, Any, _T]) -> _T:
-    """SIGTERM unwinds as Ctrl-C does, so that the sandbox is stopped."""
-    task = asyncio.current_task()
-    if task and sys.platform != "win32":
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    """Ctrl-C and SIGTERM unwind it, so that the sandbox is stopped.
+
+    They often come twice, and asyncio's own handler would break off the unwinding at the second.
+    """
+    task, first = asyncio.current_task(), None
+
+    def interrupt(*_: object) -> None:
+        nonlocal first
+        if first is None:
+            first = time.monotonic()
+            if task and not task.done():
+                task.get_loop().call_soon_threadsafe(task.cancel)
+        elif time.monotonic() - first > _UNWINDING_SECONDS:
+            console(True).show_cursor()
+            os._exit(Exit.INTERRUPTED)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, interrupt)
     return await command
 
 
