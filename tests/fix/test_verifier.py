@@ -37,7 +37,8 @@ GUESTS = '@Test void knowsGuests() { assertEquals(false, till.isStaff("guest"));
 
 
 async def test_a_repair_carries_its_evidence(context, green):
-    base = changed(green, WRONG_SHARE)
+    skipped = with_member(TEST, "@org.junit.jupiter.api.Disabled @Test void isNotCounted() {}")
+    base = changed(green, WRONG_SHARE, skipped)
     verdict = await verdict_on(context, base, RIGHT_SHARE)
     proposal = verdict.proposal("Fix", Cost(calls=2))
     (edit,) = proposal.edits

@@ -30,11 +30,12 @@ async def measure(case: Case, compilation: Compilation, run: TestRun, pmd: Check
     lines = _lines_to_score(case)
     scored = replace(case, claim=replace(case.claim, lines=lines))
     mutants = await mutants_of(scored, run, subjects) if subjects else []
+    counts = run.result.counts
     return Measures(
         errors=errors,
         findings=len(pmd.findings) if has_run(pmd) else None,
-        tests=run.result.counts.get("run", 0),
-        failing_tests=run.result.counts.get("failed", 0),
+        tests=counts.get("run", 0) - counts.get("skipped", 0),
+        failing_tests=counts.get("failed", 0),
         line_coverage=_share(hit for each in coverages for hit in each.lines.values()),
         branch_coverage=_share(
             taken for each in coverages for ways in each.branches.values() for taken in ways
