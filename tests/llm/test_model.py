@@ -266,7 +266,7 @@ async def test_parts_share_one_budget():
         model = server.model(max_calls=2)
         part = model.metered()
         await asyncio.gather(model.ask("one"), part.ask("two"))
-        with pytest.raises(BudgetError, match="--max-calls"):
+        with pytest.raises(BudgetError, match="Raise the setting loops"):
             await part.ask("three")
     assert (model.cost.calls, part.cost.calls, len(server.requests)) == (2, 1, 2)
 

@@ -82,6 +82,7 @@ async def _act(
             request = request.model_copy(update=limits)
             listener = Listener(
                 log=_show_exchange if show_prompts else None,
+                budget_advice="Raise --max-calls or loops.max_calls.",
                 progress=progress,
                 # It is a step too, which stays in a log but not on a terminal.
                 on_budget=(lambda text: say(text, stderr=True)) if sys.stderr.isatty() else None,

@@ -33,6 +33,8 @@ class Hooks:
     log: Callable[[str, str], None] | None = None
     # Told before a prompt leaves this machine, as `NAME at URL`.
     on_remote: Callable[[str], None] | None = None
+    # How this user allows more calls.
+    budget_advice: str = "Raise the setting loops.max_calls."
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Model:
         """`None` if there is no limit."""
         left = [m.max_calls - m.cost.calls for m in self._meters if m.max_calls is not None]
         return min(left, default=None)
+
+    @property
+    def budget_advice(self) -> str:
+        return self._shared.hooks.budget_advice
 
     @property
     def prompt_tokens(self) -> int:
@@ -174,9 +180,7 @@ class Model:
         for meter in self._meters:
             if meter.max_calls is not None and meter.cost.calls >= meter.max_calls:
                 calls = counted(meter.max_calls, "model call")
-                raise BudgetError(
-                    f"The budget of {calls} is spent.", "Raise --max-calls or loops.max_calls."
-                )
+                raise BudgetError(f"The budget of {calls} is spent.", self.budget_advice)
         self._charge(calls=1)
 
     def _charge(self, **amounts: int) -> None:
