@@ -116,7 +116,10 @@ async def review_and_cover(client, root):
     assert re.search(r"\n\n\S+:13: .*days\(false\)` returned 2 and now returns 3", review)
 
     (name,) = re.findall(r"^(\w+): .*\(verified\)", await client.call("cover", since="main"), re.M)
-    assert name in await client.call("proposals")
+    assert re.search(rf"{name}: .*\(verified\)", await client.call("proposals"))
+    replace_in(root / PARCEL, "6 : 3", "6 : 4")
+    assert "(to be verified again)" in await client.call("proposals")
+    replace_in(root / PARCEL, "6 : 4", "6 : 3")
     assert re.search(r"^\+.*days\(false\)", await client.call("proposals", id=name), re.M)
     assert tree(root) == before
 

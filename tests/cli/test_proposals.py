@@ -84,14 +84,19 @@ def test_the_text_is_a_patch_and_a_rejected_proposal_is_gone(shop):
 def test_a_stale_proposal_is_refused_or_merged_and_verified_again(shop):
     proposal = propose(shop)
     test = shop / "src/test/java/shop/LoyaltyTest.java"
-    for file, old, new in [(shop / LOYALTY, WRONG, "points * 4"), (test, "(24,", "(48,")]:
+    for file, old, new, label in [
+        (shop / LOYALTY, WRONG, "points * 4", "out of date"),
+        (test, "(24,", "(48,", "to be verified again"),
+    ]:
         replace_in(file, old, new)
         before = tree(shop)
+        assert f"({label})" in burnish("proposals", cwd=shop).stdout
         assert burnish("accept", proposal["id"], cwd=shop).code == 1
         assert tree(shop) == before
         replace_in(file, new, old)
     replace_in(shop / LOYALTY, "package shop;", "// Mine.\r\npackage shop;")
     expected = mended(shop)
+    assert pending(shop)[0]["state"] == "outdated"
     assert burnish("accept", proposal["id"], cwd=shop).code == 0
     assert (shop / LOYALTY).read_bytes() == expected
 
@@ -100,7 +105,7 @@ def test_a_stale_proposal_is_refused_or_merged_and_verified_again(shop):
     ("reply", "arguments", "said"),
     [
         (Status(401, {"error": {"message": f"Bad key {KEY}"}}), [], "key"),
-        ("I cannot help with that.", ["--max-calls", "1"], "1 model call"),
+        ("I cannot help with that.", ["--max-calls", "1"], "is spent. Raise --max-calls"),
         (Status(500), ["--no-model"], "model"),
     ],
 )

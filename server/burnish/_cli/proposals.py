@@ -11,7 +11,7 @@ from burnish._cli.output.terminal import print_json, say
 from burnish._cli.running import Exit, command, serving, status_of
 from burnish._core.errors import UsageError
 from burnish._core.proposals import Outcome
-from burnish._service.outcomes import outcome_json
+from burnish._service.outcomes import outcome_json, pending_json
 from burnish._service.requests import AcceptRequest
 from burnish._service.service import Applied, Service
 
@@ -27,17 +27,17 @@ async def proposals(
     project: ProjectOption = None,
 ) -> Exit:
     """List the pending proposals, those from the editor too."""
-    pending = Service(project_root(project)).proposals(proposal_id)
+    pending = await Service(project_root(project)).standings(proposal_id)
     if output == Format.JSON:
-        print_json(outcome_json(Outcome(proposals=tuple(pending))))
-    elif proposal_id is not None:
-        print_proposal(pending[0])
+        print_json(pending_json(pending))
     elif not pending:
         say("No proposal is pending.")
+    elif proposal_id is not None:
+        print_proposal(pending[0].proposal, pending[0])
     else:
-        for proposal in pending:
-            print_headline(proposal)
-            for edit in proposal.edits:
+        for standing in pending:
+            print_headline(standing.proposal, standing)
+            for edit in standing.proposal.edits:
                 say((f"    {edit.path}", "dim"))
     return Exit.OK
 

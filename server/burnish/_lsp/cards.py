@@ -7,8 +7,8 @@ from burnish._core.proposals import Proposal
 from burnish._core.text import SourceText
 from burnish._core.wording import counted, file_name, listed
 from burnish._lsp.roots import Root
-from burnish._service.live.standing import Standing
 from burnish._service.outcomes import Figure, cost_text, figures_of
+from burnish._service.standing import Standing
 
 
 def card_of(root: Root, standing: Standing) -> dict[str, Any]:

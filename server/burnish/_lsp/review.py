@@ -16,9 +16,9 @@ from burnish._lsp.cards import measures_of
 from burnish._lsp.client import Client
 from burnish._lsp.progress import showing_progress
 from burnish._lsp.roots import Root
-from burnish._service.live.standing import Standing
 from burnish._service.outcomes import cost_text
 from burnish._service.requests import AcceptRequest
+from burnish._service.standing import Standing
 from burnish._service.store import ProposalStore
 
 # Where the client cannot open a document, the prompt holds this much of the diff.

@@ -14,7 +14,7 @@ from burnish._lsp.cards import card_of
 from burnish._lsp.client import Client
 from burnish._lsp.roots import Root
 from burnish._service.live.debounced_job import DebouncedJob
-from burnish._service.live.standing import Standing
+from burnish._service.standing import Standing
 from burnish._syntax.source import JavaFile, line_of
 
 # By class and name.

@@ -120,7 +120,7 @@ class Tools:
     ) -> str:
         """List the pending proposals, also those from the editor and the command line, or show
         one."""
-        found = self._open(project).service.proposals(id or None)
+        found = await self._open(project).service.standings(id or None)
         return (replies.proposal_reply(found[0]) if id else replies.pending_reply(found)).page(skip)
 
     async def accept(

@@ -1,11 +1,14 @@
 """Proposals as the command line and the editor show them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from burnish._core.diffs import diff_of
 from burnish._core.proposals import Cost, Evidence, Outcome, Proposal
 from burnish._core.wording import counted, percent
+
+if TYPE_CHECKING:
+    from burnish._service.standing import Standing
 
 JSON_VERSION = 1
 
@@ -51,6 +54,14 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "findings": [finding.to_json() for finding in outcome.findings],
         "proposals": [_proposal_json(proposal) for proposal in outcome.proposals],
     }
+
+
+def pending_json(standings: Sequence["Standing"]) -> dict[str, Any]:
+    def with_state(one: "Standing") -> dict[str, Any]:
+        state = {} if one.state == "current" else {"state": one.state, "note": one.note}
+        return _proposal_json(one.proposal) | state
+
+    return {**outcome_json(Outcome()), "proposals": [*map(with_state, standings)]}
 
 
 def _proposal_json(proposal: Proposal) -> dict[str, Any]:

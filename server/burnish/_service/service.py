@@ -30,6 +30,7 @@ from burnish._service.workspace import Workspace
 
 if TYPE_CHECKING:
     from burnish._service.health import Part
+    from burnish._service.standing import Standing
 
 
 class Applied(NamedTuple):
@@ -144,6 +145,16 @@ class Service:
         store = self.workspace.store
         entries = store.entries() if proposal_id is None else [store.entry(proposal_id)]
         return [accepting.as_ticked(entry) for entry in entries]
+
+    async def standings(self, proposal_id: str | None = None) -> list["Standing"]:
+        """As `proposals`, each with whether it still holds for the files on the disk."""
+        from burnish._service.standing import Situation
+
+        if not (wanted := {proposal.id for proposal in self.proposals(proposal_id)}):
+            return []
+        store, files = self.workspace.store, await self.workspace.refresh()
+        situation = Situation(tuple(store.entries()), store.being_accepted(), files, {}, {})
+        return [each for each in situation.standings() if each.entry.proposal.id in wanted]
 
     async def accept(self, request: AcceptRequest, progress: Progress = no_progress) -> Proposal:
         """Writes a proposal to the disk, and gives it as it was written."""

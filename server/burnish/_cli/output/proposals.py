@@ -1,17 +1,21 @@
 """A proposal for the reader: its diff, then its evidence."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from burnish._cli.output.terminal import console, say
 from burnish._core.diffs import diff_of, patch_of
 from burnish._core.proposals import Proposal
 from burnish._service.outcomes import cost_text, figures_of
 
+if TYPE_CHECKING:
+    from burnish._service.standing import Standing
+
 _LINE_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
 
 
-def print_proposal(proposal: Proposal) -> None:
-    print_headline(proposal)
+def print_proposal(proposal: Proposal, standing: "Standing | None" = None) -> None:
+    print_headline(proposal, standing)
     say()
     _print_diff(proposal)
     say()
@@ -19,11 +23,15 @@ def print_proposal(proposal: Proposal) -> None:
     say()
 
 
-def print_headline(proposal: Proposal) -> None:
-    colour = "green" if proposal.verified and not proposal.evidence.partial else "yellow"
-    label = (proposal.label, f"bold {colour if proposal.can_be_accepted else 'red'}")
+def print_headline(proposal: Proposal, standing: "Standing | None" = None) -> None:
+    """A proposal that was just made needs no `standing`."""
+    verdict = (standing or proposal).label
+    colour = "green" if verdict == "verified" else "yellow"
+    label = (verdict, f"bold {colour if proposal.can_be_accepted else 'red'}")
     after = f", after {' and '.join(proposal.depends_on)}" if proposal.depends_on else ""
     say((proposal.id, "bold cyan"), "  ", (proposal.title, "bold"), " (", label, f"{after})")
+    if standing and standing.note:
+        say((f"    {standing.note}", "yellow"))
 
 
 def print_applied(proposal: Proposal) -> None:

@@ -17,6 +17,7 @@ from burnish._service.outcomes import figures_of
 from burnish._service.report import NOT_ASKED, Report
 from burnish._service.review_page import headline
 from burnish._service.review_report import ReviewReport
+from burnish._service.standing import Standing
 
 _T = TypeVar("_T")
 _Name = TypeVar("_Name", bound=str)
@@ -103,16 +104,17 @@ def outcome_reply(outcome: Outcome) -> Reply:
     return Reply([*head, *filter(None, [outcome.reason])], items)
 
 
-def pending_reply(pending: Sequence[Proposal]) -> Reply:
+def pending_reply(pending: Sequence[Standing]) -> Reply:
     head = f"{counted(len(pending), 'proposal')} pending, the newest first."
-    return Reply([head], [*map(_proposal_text, reversed(pending))])
+    return Reply([head], [_proposal_text(each.proposal, each) for each in reversed(pending)])
 
 
-def proposal_reply(proposal: Proposal) -> Reply:
+def proposal_reply(standing: Standing) -> Reply:
+    proposal = standing.proposal
     diff = diff_of(proposal.edits, proposal.encoding).removesuffix("\n").split("\n")
     tests = [f"New test: {name}" for name in proposal.new_tests]
     shown = [f"Shown: {sentence}" for sentence in proposal.evidence.shown]
-    return Reply([_proposal_text(proposal)], [*diff, "", *tests, *shown])
+    return Reply([_proposal_text(proposal, standing)], [*diff, "", *tests, *shown])
 
 
 def accepted_reply(proposal: Proposal) -> Reply:
@@ -158,10 +160,11 @@ def _rank(finding: Finding) -> tuple[bool, int, int]:
     return not breaks_build(finding), _SEVERITIES.index(finding.severity), kind
 
 
-def _proposal_text(proposal: Proposal) -> str:
+def _proposal_text(proposal: Proposal, standing: Standing | None = None) -> str:
     after = f", after {' and '.join(proposal.depends_on)}" if proposal.depends_on else ""
     lines = [
-        f"{proposal.id}: {proposal.title} ({proposal.label}{after})",
+        f"{proposal.id}: {proposal.title} ({(standing or proposal).label}{after})",
+        *([standing.note] if standing and standing.note else []),
         *(f"Caution: {sentence}" for sentence in proposal.cautions),
         f"Edits {', '.join(edit.path for edit in proposal.edits)}",
         *(f"{f.name}: {f.before} -> {f.after}" for f in figures_of(proposal.evidence) if f.moved),

@@ -13,10 +13,10 @@ from burnish._service.accepting import prepare
 from burnish._service.live.debounced_job import DebouncedJob
 from burnish._service.live.folder import LiveFolder
 from burnish._service.live.problems import explained
-from burnish._service.live.standing import Situation, Standing
 from burnish._service.live.tasks import Tasks
 from burnish._service.live.watcher import EVERYTHING, Watcher
 from burnish._service.requests import AcceptRequest
+from burnish._service.standing import Situation, Standing
 from burnish._service.store import Entry, ProposalStore
 from burnish._verify.reverify import chosen_tests
 
