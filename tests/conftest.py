@@ -15,7 +15,7 @@ from burnish._core.folders import cache_folder
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Snapshot
 from burnish._sandbox.engines import choose_engine
-from tests.support.projects import pom, snapshot_of, write_project
+from tests.support.projects import quick_pom, snapshot_of, write_project
 from tests.support.quick import Quick
 
 
@@ -91,7 +91,7 @@ async def open_project(engine, tmp_path_factory):
     async def open_project(files, engine=default_engine, **settings):
         builds = any(name.endswith(("pom.xml", ".gradle", ".gradle.kts")) for name in files)
         root = tmp_path_factory.mktemp("project")
-        write_project(root, files if builds else {"pom.xml": pom(), **files})
+        write_project(root, files if builds else {"pom.xml": quick_pom(), **files})
         snapshot = snapshot_of(root)
         model = await describe(root, snapshot)
         # Checkers last for the session, so their JVMs must not.

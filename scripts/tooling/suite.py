@@ -95,6 +95,8 @@ def _set_up() -> None:
     provide(ACTIONLINT)
     # Maven is started many times, for runs too short to repay the optimising compiler.
     os.environ["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"
+    # Many CI images set it. Each of the tests' `burnish` would then compile its libraries again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install_extension_tools()
 
 

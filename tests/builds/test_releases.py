@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._build.jdks import installed_jdks
+from burnish._build.jdks import default_jdk, installed_jdks
 from tests.builds.samples import run_tests, statuses
 from tests.support.projects import JUNIT4, pom
 
@@ -58,6 +58,9 @@ async def test_a_newer_release_with_preview_features_finds_its_jdk(open_project)
 
 @needs_jdk(8)
 async def test_a_build_on_java_8_is_tested_on_java_8(open_project, monkeypatch):
+    # Any other JDK that it found for the compiler would need its own build of the sandbox.
+    usual = default_jdk()
+    monkeypatch.setenv(f"JAVA_HOME_{usual.version}", usual.home)
     monkeypatch.setenv("JAVA_HOME", VERSIONS[8].home)
     build = pom([JUNIT4], release=8, compiler="<source>1.8</source><target>1.8</target>")
     await check(open_project, build, OLDEST, "1.8")

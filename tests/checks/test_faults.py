@@ -57,7 +57,7 @@ async def wild(each_engine, open_project):
         "src/main/java/Wild.java": "class Wild { static void rest() {} }",
         "src/test/java/WildTest.java": SUITE,
     }
-    settings = {"tests": TestSettings(timeout=6), "sandbox": SandboxSettings(memory_mb=512)}
+    settings = {"tests": TestSettings(timeout=4), "sandbox": SandboxSettings(memory_mb=512)}
     project = await open_project(files, engine=each_engine, **settings)
     before = tree(project.root)
     run = await project.checker.early_tests(await project.checker.compile(project.snapshot))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from burnish._actions.context import Context
 from burnish._core.settings.loops import LoopSettings
 from tests.support.model import fenced
-from tests.support.projects import pom
+from tests.support.projects import quick_pom
 
 MAIN = "src/main/java/post"
 FEES = f"{MAIN}/Fees.java"
@@ -16,7 +16,7 @@ FEES_TEST = "src/test/java/post/FeesTest.java"
 HEADER = "/*\n * Licensed to the Post under the Apache License.\n */\n"
 
 FILES = {
-    "pom.xml": pom(),
+    "pom.xml": quick_pom(),
     FEES: """\
 package post;
 

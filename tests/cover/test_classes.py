@@ -9,7 +9,7 @@ from burnish._core.snapshot import Snapshot
 from burnish._service.requests import AcceptRequest, CheckRequest, CoverClassesRequest, Listener
 from burnish._service.service import Service
 from tests.support.git import commit_all, git
-from tests.support.projects import pom, write_project
+from tests.support.projects import quick_pom, write_project
 
 MAIN = "src/main/java/inn"
 BILL, RATE = f"{MAIN}/Bill.java", f"{MAIN}/Rate.java"
@@ -18,7 +18,7 @@ PIT = """<plugin>
   <configuration><mutators><mutator>MATH</mutator></mutators></configuration>
 </plugin>"""
 FILES = {
-    "pom.xml": pom(plugins=PIT),
+    "pom.xml": quick_pom(plugins=PIT),
     # Its tests kill the mutants of Rate too, which must not make the proposal for that one void.
     BILL: """\
 package inn;

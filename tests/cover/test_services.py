@@ -12,13 +12,13 @@ from burnish._core.errors import AnalysisError
 from burnish._core.settings.loops import LoopSettings
 from tests.cover.post import names, text_after
 from tests.support.model import ScriptedModel, fenced
-from tests.support.projects import JUPITER, MOCKITO, pom
+from tests.support.projects import JUPITER, MOCKITO, quick_pom
 
 MAIN, TESTS = "src/main/java/hotel", "src/test/java/hotel"
 DESK, DESK_TEST, SIGN = f"{MAIN}/Desk.java", f"{TESTS}/DeskTest.java", f"{MAIN}/Sign.java"
 LOMBOK = "org.projectlombok:lombok:1.18.48:provided"
 FILES = {
-    "pom.xml": pom([JUPITER, MOCKITO, LOMBOK], compiler="<proc>full</proc>"),
+    "pom.xml": quick_pom([JUPITER, MOCKITO, LOMBOK], compiler="<proc>full</proc>"),
     f"{MAIN}/Room.java": """\
 package hotel;
 

@@ -34,32 +34,40 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, arguments)], check=True)
 
 
-def wheel(repository, folder):
-    pip("wheel", "--no-deps", "--wheel-dir", folder, repository)
+def wheel_of(source, folder):
+    pip("wheel", "--no-deps", "--wheel-dir", folder, source)
     return next(folder.glob("burnish-*.whl"))
 
 
-def git_url(repository, folder):
-    return f"git+{repository.as_uri()}"
+def contents(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
-def test_the_wheel_holds_the_toolkit_without_its_maven_build(repository, tmp_path):
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
     left_behind = repository / "sandbox/boot/target/classes/Boot.class"
     left_behind.parent.mkdir(parents=True)
     left_behind.touch()
+    return wheel_of(repository, tmp_path_factory.mktemp("wheel"))
 
-    names = zipfile.ZipFile(wheel(repository, tmp_path)).namelist()
+
+def test_a_git_url_gives_the_same_files_as_the_wheel(repository, wheel, tmp_path):
+    assert contents(wheel_of(f"git+{repository.as_uri()}", tmp_path)) == contents(wheel)
+
+
+def test_the_wheel_holds_the_toolkit_without_its_maven_build(wheel):
+    names = contents(wheel)
 
     folder = "burnish/_sandbox/sources/"
     packaged = {name.removeprefix(folder) for name in names if name.startswith(folder)}
     assert packaged == source_files().keys()
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_it_checks_and_then_fixes_offline(source, repository, tmp_path):
+def test_it_checks_and_then_fixes_offline(wheel, tmp_path):
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    pip("--python", venv, "install", "--no-compile", source(repository, tmp_path))
+    pip("--python", venv, "install", "--no-compile", wheel)
     shop = copy_shop(tmp_path, "Loyalty", "Tier")
     right = (shop / LOYALTY).read_text()
     empty = {f"XDG_{name}_HOME": tmp_path / name for name in ("CACHE", "STATE", "CONFIG")}

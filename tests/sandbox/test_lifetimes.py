@@ -14,7 +14,7 @@ from burnish._core.settings.checks import SandboxSettings
 from burnish._sandbox.channel import Jvm
 from burnish._sandbox.interface import Launch
 from tests.support.polling import eventually
-from tests.support.projects import edited, pom
+from tests.support.projects import edited, quick_pom
 
 MAIN = "src/main/java/A.java"
 TEST = """
@@ -49,7 +49,7 @@ class Marked:
     def __init__(self):
         self.memory_mb = 8 * (130 + secrets.randbelow(5000))
         self.files = {
-            "pom.xml": pom(),
+            "pom.xml": quick_pom(),
             MAIN: "class A { static int millis() { return 1; } }",
             "src/test/java/ATest.java": TEST,
         }
@@ -156,7 +156,7 @@ async def test_nothing_outlives_a_killed_owner(each_engine, open_project, marked
         sys.executable, "-c", script, project.root, each_engine.name
     )
     try:
-        await marked.until(2)
+        await eventually(lambda: len(marked.jvms()) >= 2)
     finally:
         with contextlib.suppress(ProcessLookupError):
             owner.kill()

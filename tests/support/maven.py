@@ -1,5 +1,6 @@
 """What Maven itself says of a project, as the reference for Burnish's results."""
 
+import os
 import re
 import subprocess
 from collections import Counter
@@ -21,7 +22,9 @@ _VERDICTS = {"KILLED": "killed", "SURVIVED": "survived", "NO_COVERAGE": "uncover
 
 def mvn(root, *arguments):
     command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+    # It reaches the JVMs that Surefire and PIT start, whose runs are as short as Maven's.
+    env = {**os.environ, "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, check=False)
 
 
 def maven_totals(root):

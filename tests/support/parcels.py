@@ -4,14 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from tests.support.projects import ASK_THE_MODEL, pom, write_project
+from tests.support.projects import ASK_THE_MODEL, quick_pom, write_project
 
 PARCEL = "src/main/java/post/Parcel.java"
 LABEL = "src/main/java/post/Label.java"
 PARCEL_TEST = "src/test/java/post/ParcelTest.java"
 
 FILES = {
-    "pom.xml": pom(),
+    "pom.xml": quick_pom(),
     PARCEL: """\
 package post;
 

@@ -8,7 +8,7 @@ from burnish._service.checking import run_checks
 from burnish._service.requests import CheckRequest
 from burnish._service.workspace import Workspace
 from tests.support.git import commit_all, git
-from tests.support.projects import pom, write_project
+from tests.support.projects import quick_pom, write_project
 
 RATES, GUARD = "src/main/java/Rates.java", "src/main/java/Guard.java"
 RATES_TEST, GUARD_TEST = "src/test/java/RatesTest.java", "src/test/java/GuardTest.java"
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.*;
 import org.junit.jupiter.params.provider.*;
 """
 FILES = {
-    "pom.xml": pom(),
+    "pom.xml": quick_pom(),
     RATES: """class Rates {
     static int twice(int n) {
         int one = n;
@@ -115,8 +115,8 @@ def found(report):
         (
             (
                 "pom.xml",
-                "<configuration></configuration>\n      </plugin>\n      \n",
-                "<configuration><excludes><exclude>GuardTest</exclude></excludes></configuration></plugin>",
+                "</argLine>",
+                "</argLine><excludes><exclude>GuardTest</exclude></excludes>",
             ),
             [(GUARD, 6, "uncovered")],
         ),
