@@ -18,7 +18,7 @@ from burnish._cli.output.progress import showing_progress
 from burnish._core.errors import BurnishError
 from burnish._core.settings.loading import load_settings
 from burnish._evaluation import estimates
-from burnish._evaluation.bench import open_bench
+from burnish._evaluation.benches import open_bench
 from burnish._evaluation.datasets import read_tasks
 from burnish._evaluation.metrics import Metrics
 from burnish._evaluation.recipes import make_recipe
@@ -63,10 +63,11 @@ async def experiment(arguments: argparse.Namespace) -> int:
     tasks = in_order(everything, arguments.seed)[: arguments.limit]
     # The slowest goes first if it is to set the number of tasks.
     order = reversed(Strategy) if arguments.only_shared else Strategy
-    recipes = [await make_recipe(settings, strategy) for strategy in order]
+    language = tasks[0].language
+    recipes = [await make_recipe(settings, strategy, language=language) for strategy in order]
     by_strategy = {}
     with showing_progress() as progress:
-        async with open_bench(settings.sandbox, progress) as bench:
+        async with open_bench(language, settings.sandbox, progress) as bench:
             for recipe in recipes:
                 folder = arguments.out and arguments.out / recipe.strategy
                 evaluation = Evaluation(tasks, ResultStore(recipe.experiment(everything), folder))
@@ -89,7 +90,7 @@ async def experiment(arguments: argparse.Namespace) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_file", type=Path, help="HumanEval-X Java tasks")
+    parser.add_argument("data_file", type=Path, help="HumanEval-X tasks")
     parser.add_argument("--minutes", type=float, default=60, help="for each strategy, in all runs")
     parser.add_argument("--seed", type=int, default=1, help="of the order of the tasks")
     parser.add_argument("--limit", type=int, help="the most tasks")

@@ -33,6 +33,21 @@ def task(number, **changes):
     } | changes
 
 
+def python_task(number, **changes):
+    def check(x):
+        return f"def check(add):\n    assert add({x}) == {x + number}\n\ncheck(add)"
+
+    return {
+        "task_id": f"Python/{number}",
+        "prompt": "import math\n\n\ndef zero():\n    return 0\n\n\n"
+        f'def add(x):\n    """Adds {number} to x."""\n',
+        "canonical_solution": f"    {REFERENCE_MARK} = x + {number}\n    return {REFERENCE_MARK}\n",
+        "buggy_solution": f"    return x - {number}\n",
+        "example_test": check(1),
+        "test": check(HIDDEN_INPUT),
+    } | changes
+
+
 def write_tasks(folder, *tasks):
     path = folder / "tasks.jsonl"
     path.write_text("".join(json.dumps(each) + "\n" for each in tasks))
@@ -47,5 +62,10 @@ def solution(expression):
     return fenced(f"class Solution {{\n    public int add(int x) {{ return {expression}; }}\n}}")
 
 
+def python_solution(expression):
+    return f"```python\ndef add(x):\n    return {expression}\n```"
+
+
 def right(request):
-    return solution(f"x + {number_in(request)}")
+    form = python_solution if "```python" in request.prompt else solution
+    return form(f"x + {number_in(request)}")

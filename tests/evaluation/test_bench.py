@@ -7,10 +7,9 @@ from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import Loop, LoopSettings
 from burnish._evaluation.audit import audit
-from burnish._evaluation.bench import open_bench
+from burnish._evaluation.benches import open_bench
 from burnish._evaluation.datasets import Task
 from burnish._evaluation.recipes import Recipe
-from burnish._evaluation.scoring import hidden_verdict
 from tests.evaluation.tasks import HIDDEN_INPUT, REFERENCE_MARK, main_method, right, solution, task
 from tests.generate.roles import by_role
 from tests.support.model import ScriptedModel
@@ -21,7 +20,7 @@ FIRST_TWO = LoopSettings(pmd=OFF, new_tests=OFF, mutation=OFF)
 
 @pytest.fixture(scope="module")
 async def bench(engine):
-    async with open_bench(SandboxSettings(engine=engine.name)) as bench:
+    async with open_bench("java", SandboxSettings(engine=engine.name)) as bench:
         yield bench
 
 
@@ -45,7 +44,7 @@ async def run(bench, script, fields, strategy=Strategy.LOOPS, loops=FIRST_TWO, *
 async def test_only_a_hidden_test_that_ran_to_its_end_passes(bench, body, verdict):
     subject = Task(**task(2))
 
-    assert await hidden_verdict(bench.scorer, subject, subject.prompt + body + "}}") == verdict
+    assert await bench.hidden_verdict(subject, subject.prompt + body + "}}") == verdict
 
 
 @pytest.mark.parametrize("strategy", Strategy)
@@ -62,7 +61,7 @@ async def test_neither_prompts_nor_stopping_depend_on_what_is_hidden(bench, stra
     assert (solved.correct, failed.correct) == (True, False)
     assert prompts == others
     assert not any(mark in text for text in prompts for mark in (str(HIDDEN_INPUT), REFERENCE_MARK))
-    assert any("s.add(1)" in text for text in prompts) is (strategy is Strategy.LOOPS)
+    assert "s.add(1)" not in prompts[0]
 
 
 async def test_each_iteration_is_scored_and_each_repair_recorded(bench):
@@ -74,6 +73,8 @@ async def test_each_iteration_is_scored_and_each_repair_recorded(bench):
     assert sample.repairs == (("compile-error", True), ("wrong-answer", True))
     assert (sample.solved_at, sample.cost.calls, sample.cost.prompt_tokens) == (4, 4, 400)
     assert "it returned 7" in prompts[-1]
+    assert "s.add(1); assert actual == 3" in prompts[-1]
+    assert prompts[-1].count("Adds 2 to x") == 1
 
 
 async def test_a_spent_budget_is_scored_on_the_answer_so_far(bench):
@@ -94,7 +95,7 @@ async def test_repair_mode_starts_from_the_bug(bench):
 async def test_the_audit_names_a_reference_that_fails_and_a_bug_that_passes(bench):
     tasks = [task(0), task(1), task(2, canonical_solution="return 3; }}")]
 
-    found = await audit(bench.scorer, [Task(**each) for each in tasks])
+    found = await audit(bench, [Task(**each) for each in tasks])
 
     assert found.exceptions == {
         "references": {"Java/2": "wrong-answer"},

@@ -8,6 +8,7 @@ import pytest
 from burnish._core.errors import UsageError
 from burnish._evaluation import records
 from burnish._evaluation.datasets import read_tasks
+from tests.evaluation.tasks import python_task
 
 
 def task(number, **changes):
@@ -60,7 +61,9 @@ def test_every_way_of_saving_gives_the_same_tasks(tmp_path, data):
         (CLEAN + '{"task_id": "Java/2"}', "line 3: the field `prompt` is missing"),
         (lines(task(0, test=7)), "line 1: `test`: Input should be a valid string"),
         (lines(task(0, test=" ")), "line 1: `test`: it is empty"),
-        (lines(task(0, prompt="def f():\n")), "only Java tasks"),
+        (lines(task(0, prompt="def f():\n")), "neither declares a Java class"),
+        (lines(python_task(0, test="assert add(1)")), "defines a function `check`"),
+        (lines(task(0), python_task(1)), "line 2 is in another language"),
         (CLEAN + lines(task(0)), "line 3 repeats the task Java/0"),
         (json.dumps([task(0), {}]), "entry 2: the field `task_id` is missing"),
         ('{"a":' * 100_000, "nests too deeply"),

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.evaluation.tasks import number_in, right, solution, task, write_tasks
+from tests.evaluation.tasks import number_in, python_task, right, solution, task, write_tasks
 from tests.support.cli import burnish
 from tests.support.model import ScriptedModel, Status
 
@@ -46,7 +46,7 @@ def test_a_failed_request_is_not_scored_and_the_next_run_makes_up_for_it(tmp_pat
 
 
 def test_an_endpoint_that_is_down_ends_the_run_early(tmp_path):
-    write_tasks(tmp_path, *map(task, range(20)))
+    write_tasks(tmp_path, *map(python_task, range(20)))
 
     with ScriptedModel(Status(401)) as server:
         done = evaluate(tmp_path, server, "--format", "json", "--jobs", 1)
@@ -70,7 +70,7 @@ def test_bad_input_is_refused_before_any_call(tmp_path):
 
 def test_a_cluster_finishes_the_run_when_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed", reason="the `cluster` extra is not installed")
-    write_tasks(tmp_path, task(1), task(2), task(3))
+    write_tasks(tmp_path, *map(python_task, (1, 2, 3)))
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,

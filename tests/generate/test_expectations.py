@@ -2,7 +2,8 @@
 
 import pytest
 
-from burnish._actions.generate.expectations import answers_in, blanked, same_value
+from burnish._actions.generate.java.expectations import blanked, same_value
+from burnish._actions.generate.mining import answers_in
 from burnish._syntax.stubs import stub_at
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from burnish._actions.generate.place import place_near
+from burnish._actions.generate.java.place import place_near
 from burnish._build.model import BuildModel, Jdk, Module, SourceSet
 from burnish._core.snapshot import Snapshot
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from burnish._actions.context import Context
-from burnish._actions.generate.actions import generate, implement
+from burnish._actions.generate.java.actions import generate, implement
 from burnish._actions.generate.options import Options, Strategy
 from burnish._core.errors import UsageError
 from burnish._core.settings.checks import TestSettings

@@ -40,6 +40,7 @@ def test_maven_compiles_against_the_pinned_jars():
 def test_the_toolkit_is_all_but_the_maven_build():
     listed = git(SANDBOX, "ls-files", "--cached", "--others", "--exclude-standard").splitlines()
     for_maven = re.compile(r"(\w+/)?pom\.xml|\.mvn/.*|\w+/src/.*|burnish\.toml|pmd\.xml")
+    listed = [name for name in listed if not name.startswith("python/")]
     rest = {name for name in listed if not for_maven.fullmatch(name) and (SANDBOX / name).exists()}
 
     assert toolkit.source_files().keys() == rest

@@ -11,7 +11,7 @@ from burnish._core.errors import AnalysisError
 from burnish._core.folders import cache_folder
 from burnish._core.progress import no_progress
 from burnish._core.settings.loading import load_settings
-from burnish._evaluation.bench import open_bench
+from burnish._evaluation.benches import open_bench
 from burnish._sandbox.bubblewrap import Bubblewrap
 from burnish._service.workspace import Workspace
 from tests.support.projects import write_project
@@ -76,7 +76,7 @@ async def check(root):
 
 
 async def evaluate(root):
-    async with open_bench(load_settings(root).sandbox):
+    async with open_bench("java", load_settings(root).sandbox):
         pass
 
 

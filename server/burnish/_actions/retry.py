@@ -36,6 +36,8 @@ class RetryLoop(ABC, Generic[_Answer]):
     model: Model
     top_p: float | None = None
     schema: dict[str, Any] | None = None
+    # Nothing is read of a reply but its first block of code.
+    takes_one_block: bool = False
     # Why the last reply could not be used, if so. It is written for the model.
     complaint: str = ""
     _temperature: float = 0
@@ -80,7 +82,11 @@ class RetryLoop(ABC, Generic[_Answer]):
             did_fit = self.model.fits(prompt)
             try:
                 return await self.model.ask(
-                    prompt, temperature=self._temperature, top_p=self.top_p, schema=self.schema
+                    prompt,
+                    temperature=self._temperature,
+                    top_p=self.top_p,
+                    schema=self.schema,
+                    takes_one_block=self.takes_one_block,
                 )
             except PromptSizeError:
                 # If it did, the server has less room than we thought, and the next one is smaller.

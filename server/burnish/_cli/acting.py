@@ -21,10 +21,14 @@ from burnish._core.proposals import Outcome
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted
 from burnish._service.outcomes import outcome_json
-from burnish._service.requests import ActionRequest, Listener, NewProjectRequest
+from burnish._service.requests import ActionRequest, LanguageName, Listener, NewProjectRequest
 from burnish._service.service import Applied
 
 _Parser = Callable[..., ActionRequest]
+_NEW_PROJECTS = {
+    LanguageName.JAVA: ("Maven", "mvn test"),
+    LanguageName.PYTHON: ("Python", "pytest"),
+}
 
 
 def action(*without: str) -> Callable[[_Parser], Callable[..., None]]:
@@ -98,7 +102,7 @@ async def _act(
                     finished.clear()
                     applied = await service.accept_verified(outcome, progress)
     if isinstance(request, NewProjectRequest):
-        return _show_new_project(outcome, request.out, output)
+        return _show_new_project(outcome, request, output)
     return _show(outcome, checked, applied, output)
 
 
@@ -144,15 +148,16 @@ def _show(outcome: Outcome, checked: Snapshot, applied: Applied, output: Format)
     return Exit.OK if _is_verified(outcome) else Exit.FINDINGS
 
 
-def _show_new_project(outcome: Outcome, out: Path, output: Format) -> Exit:
-    is_written = _is_verified(outcome)
+def _show_new_project(outcome: Outcome, request: NewProjectRequest, output: Format) -> Exit:
+    is_written, out = _is_verified(outcome), request.out
     if output == Format.JSON:
         print_json({**outcome_json(outcome), "out": str(out) if is_written else None})
     else:
         files = {edit.path: edit.after for each in outcome.proposals for edit in each.edits}
         _print_outcome(outcome, Snapshot({}).with_files(files))
         if is_written:
-            say(("Wrote ", "bold green"), f"a Maven project to {out}. Run `mvn test` there.")
+            kind, testing = _NEW_PROJECTS[request.language]
+            say(("Wrote ", "bold green"), f"a {kind} project to {out}. Run `{testing}` there.")
     return Exit.OK if is_written else Exit.FINDINGS
 
 

@@ -14,10 +14,11 @@ from burnish._core.encodings import unicode_text
 from burnish._core.errors import UsageError
 from burnish._service import requests
 from burnish._service.paths import project_path
-from burnish._service.requests import ActionRequest, Strategy
+from burnish._service.requests import ActionRequest, LanguageName, Strategy
 
 _MOST_TEST_FILES = 20
 _MOST_TEST_BYTES = 200_000
+_SOURCE_FILES = {LanguageName.JAVA: "*.java", LanguageName.PYTHON: "*.py"}
 
 _Selection = Annotated[
     str,
@@ -128,26 +129,34 @@ def dismiss(
 def generate(
     root: Path,
     description: Annotated[
-        str, typer.Argument(metavar="DESCRIPTION", help="What the class does. `-` reads stdin.")
+        str, typer.Argument(metavar="DESCRIPTION", help="What the code does. `-` reads stdin.")
     ],
     tests: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Trusted JUnit tests: a file or a folder.")
+        Path | None,
+        typer.Option(metavar="PATH", help="Trusted JUnit or pytest tests: a file or a folder."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a new Maven project here.")
+        Path | None, typer.Option(metavar="DIR", help="Write a new project here.")
     ] = None,
     near: Annotated[
         str | None, typer.Option(metavar="PATH", help="Put the class in this file's package.")
     ] = None,
     strategy: _StrategyOption = None,
+    language: Annotated[
+        LanguageName, typer.Option(help="Of a new project. `python` needs `--out`.")
+    ] = LanguageName.JAVA,
 ) -> ActionRequest:
-    """Make a class and its tests from a description, in this project or in a new one."""
+    """Make code and its tests from a description, in this project or in a new one."""
+    if language != LanguageName.JAVA and not out:
+        raise UsageError("Python code goes into a new project.", "Add --out DIR.")
     text = (
         unicode_text(sys.stdin.buffer.read(_MOST_TEST_BYTES)) if description == "-" else description
     )
-    given = _read_tests(tests, None if out else root)
+    given = _read_tests(tests, None if out else root, language)
     if out:
-        return requests.NewProjectRequest(out=out, description=text, tests=given, strategy=strategy)
+        return requests.NewProjectRequest(
+            out=out, description=text, tests=given, strategy=strategy, language=language
+        )
     path = project_path(root, near) if near else ""
     return requests.GenerateRequest(path=path, description=text, tests=given, strategy=strategy)
 
@@ -166,21 +175,22 @@ def implement(
     return requests.ImplementRequest(path=path, line=line, strategy=strategy)
 
 
-def _read_tests(tests: Path | None, root: Path | None) -> dict[str, bytes]:
+def _read_tests(tests: Path | None, root: Path | None, language: LanguageName) -> dict[str, bytes]:
     """Those in the project by their path there, and the others as they were named."""
     if tests is None:
         return {}
     if root and not tests.exists():
         tests = root / tests
+    kind, pattern = f"{language.title()} file", _SOURCE_FILES[language]
     if not tests.exists():
-        raise UsageError(f"{tests} does not exist.", "Give --tests a Java file, or a folder.")
-    paths = list(islice(tests.rglob("*.java"), _MOST_TEST_FILES + 1)) if tests.is_dir() else [tests]
+        raise UsageError(f"{tests} does not exist.", f"Give --tests a {kind}, or a folder.")
+    paths = list(islice(tests.rglob(pattern), _MOST_TEST_FILES + 1)) if tests.is_dir() else [tests]
     if not paths:
-        raise UsageError(f"{tests} holds no Java file.", "Give --tests the tests of the new class.")
+        raise UsageError(f"{tests} holds no {kind}.", "Give --tests the tests of the new code.")
     if len(paths) > _MOST_TEST_FILES or sum(p.stat().st_size for p in paths) > _MOST_TEST_BYTES:
         raise UsageError(
             f"{tests} holds more than {_MOST_TEST_FILES} files or {_MOST_TEST_BYTES // 1000} kB.",
-            "Give --tests only the tests of the new class.",
+            "Give --tests only the tests of the new code.",
         )
     return {_name_of(path, root): path.read_bytes() for path in sorted(paths)}
 

@@ -34,7 +34,10 @@ def _failure_json(message: str) -> dict[str, Any]:
 @command(json=_failure_json)
 async def evaluate(
     data_file: Annotated[
-        Path, typer.Argument(metavar="DATA_FILE", help="HumanEval-X Java tasks, gzipped or not.")
+        Path,
+        typer.Argument(
+            metavar="DATA_FILE", help="HumanEval-X Java or Python tasks, gzipped or not."
+        ),
     ],
     strategy: Annotated[Strategy, typer.Option(help="How the code is made.")] = Strategy.LOOPS,
     limit: Annotated[
@@ -73,7 +76,9 @@ async def evaluate(
     tasks = in_order(everything, seed)[:limit]
     if check_data:
         return await _check_data(tasks, settings.sandbox, output)
-    recipe = await make_recipe(settings, strategy, max_calls, repair=repair, samples=samples)
+    recipe = await make_recipe(
+        settings, strategy, max_calls, repair=repair, samples=samples, language=tasks[0].language
+    )
     evaluation = Evaluation(tasks, ResultStore(recipe.experiment(everything), out))
     _announce(evaluation, str(recipe.endpoint), recipe.most_calls)
     try:
@@ -106,13 +111,13 @@ def print_table(table: "Table") -> None:
 
 async def _check_data(tasks: list["Task"], sandbox: "SandboxSettings", output: Format) -> Exit:
     from burnish._evaluation.audit import audit
-    from burnish._evaluation.bench import open_bench
+    from burnish._evaluation.benches import open_bench
 
     if not any(task.canonical_solution or task.buggy_solution for task in tasks):
         raise UsageError("The file has no solutions to score.", "Leave out --check-data.")
     with showing_progress() as progress:
-        async with open_bench(sandbox, progress) as bench:
-            found = await audit(bench.scorer, tasks, progress)
+        async with open_bench(tasks[0].language, sandbox, progress) as bench:
+            found = await audit(bench, tasks, progress)
     if output == Format.JSON:
         print_json(found.to_json())
     else:

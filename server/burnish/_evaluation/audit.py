@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from burnish._checks.checker import Checker
+from burnish._core.concurrency import gather
 from burnish._core.progress import Progress, Step, no_progress
+from burnish._evaluation.bench import Bench
 from burnish._evaluation.datasets import Task
 from burnish._evaluation.results import PASSED
-from burnish._evaluation.scoring import examples_verdict, hidden_verdict
 from burnish._evaluation.tables import Table
 
 
@@ -46,15 +46,19 @@ class Audit:
         return {"version": 1, **vars(self), "exceptions": self.exceptions}
 
 
-async def audit(checker: Checker, tasks: Sequence[Task], progress: Progress = no_progress) -> Audit:
+async def audit(bench: Bench, tasks: Sequence[Task], progress: Progress = no_progress) -> Audit:
     found = Audit({}, {}, {})
-    for done, task in enumerate(tasks):
-        progress(Step("Scoring the file's solutions", done, len(tasks)))
+
+    async def score(task: Task) -> None:
         name, reference = task.task_id, task.reference_source
         if task.canonical_solution:
-            found.references[name] = await hidden_verdict(checker, task, reference)
+            found.references[name] = await bench.hidden_verdict(task, reference)
         if task.canonical_solution and task.example_test.strip():
-            found.examples[name] = await examples_verdict(checker, task, reference)
+            found.examples[name] = await bench.examples_verdict(task, reference)
         if task.buggy_solution:
-            found.bugs[name] = await hidden_verdict(checker, task, task.buggy_source)
+            found.bugs[name] = await bench.hidden_verdict(task, task.buggy_source)
+
+    for done in range(0, len(tasks), bench.scorers):
+        progress(Step("Scoring the file's solutions", done, len(tasks)))
+        await gather(map(score, tasks[done : done + bench.scorers]))
     return found

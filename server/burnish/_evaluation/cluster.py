@@ -14,7 +14,8 @@ from burnish._core.settings.checks import SandboxSettings
 from burnish._core.settings.layers import SettingsError
 from burnish._core.settings.loading import load_settings
 from burnish._core.settings.model import OPENAI_URL
-from burnish._evaluation.bench import Bench, open_bench
+from burnish._evaluation.bench import Bench
+from burnish._evaluation.benches import open_bench
 from burnish._evaluation.datasets import Task
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.results import Sample
@@ -41,10 +42,11 @@ class _Benches(distributed.WorkerPlugin):
     async def teardown(self, worker: Any) -> None:
         await self._stack.aclose()
 
-    async def bench(self) -> Bench:
+    async def bench(self, recipe: Recipe) -> Bench:
         async with self._opening:
             if self._bench is None:
-                self._bench = await self._stack.enter_async_context(open_bench(self._sandbox))
+                opening = open_bench(recipe.language, self._sandbox)
+                self._bench = await self._stack.enter_async_context(opening)
             return self._bench
 
 
@@ -110,7 +112,7 @@ async def _run_on_worker(plugin: str, recipe: Recipe, task: Task, index: int) ->
     benches = distributed.get_worker().plugins[plugin]
     assert isinstance(benches, _Benches)
     endpoint = _with_own_key(recipe.endpoint)
-    bench = await benches.bench()
+    bench = await benches.bench(recipe)
     return await bench.run(replace(recipe, endpoint=endpoint), task, index)
 
 

@@ -1,29 +1,36 @@
-"""The Java tasks of HumanEval-X and HumanEvalPack."""
+"""The Java and Python tasks of HumanEval-X and HumanEvalPack."""
 
 import re
 from pathlib import Path
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
+from burnish._actions.generate.options import LanguageName
 from burnish._core.errors import UsageError
 from burnish._core.values import Value
 from burnish._evaluation.records import read_records
+from burnish._syntax.python.source import Function, bound_names, parsed
 
 SOLUTION_PATH = "src/main/java/Solution.java"
 
 
 class Task(Value):
-    """One line of a data file. `prompt` is class `Solution`, up to its last method's body."""
+    """One line of a data file. `prompt` is a file up to the body of its last method or function."""
 
     task_id: str = Field(min_length=1, max_length=200)
     prompt: str
-    # Both kinds of test are a class `Main` whose `main` throws, and which shares the imports of
-    # `prompt`. `example_test` may be shown to a model; `test` and the solutions never are.
+    # Both kinds of test are a class `Main` whose `main` throws, or a function `check` that is
+    # given the solution. They share the imports of `prompt`. `example_test` may be shown to a
+    # model; `test` and the solutions never are.
     test: str
     example_test: str = ""
     canonical_solution: str = ""
     buggy_solution: str = ""
     bug_type: str = ""
+
+    @property
+    def language(self) -> LanguageName:
+        return _language_of(self.prompt)
 
     @property
     def reference_source(self) -> str:
@@ -43,14 +50,19 @@ class Task(Value):
     @field_validator("prompt")
     @classmethod
     def _declares_solution(cls, prompt: str) -> str:
-        if not re.search(r"\bclass\s+Solution\b[^:]*?\{", prompt):
-            raise ValueError("it declares no Java class `Solution`; only Java tasks can be run")
+        _language_of(prompt)
         return prompt
 
     @field_validator("test", "example_test")
     @classmethod
-    def _declares_main(cls, test: str) -> str:
-        if test.strip() and not re.search(r"\bclass\s+Main\b", test):
+    def _declares_a_check(cls, test: str, info: ValidationInfo) -> str:
+        if not test.strip() or "prompt" not in info.data:
+            return test
+        if _language_of(info.data["prompt"]) == LanguageName.PYTHON:
+            tree = parsed(test.lstrip())
+            if tree is None or "check" not in bound_names(tree):
+                raise ValueError("it is not Python that defines a function `check`")
+        elif not re.search(r"\bclass\s+Main\b", test):
             raise ValueError("it declares no Java class `Main`")
         return test
 
@@ -62,17 +74,30 @@ class Task(Value):
         return test
 
 
+def _language_of(prompt: str) -> LanguageName:
+    tree = parsed(prompt)
+    if tree and tree.body and isinstance(tree.body[-1], Function):
+        return LanguageName.PYTHON
+    if re.search(r"\bclass\s+Solution\b[^:]*?\{", prompt):
+        return LanguageName.JAVA
+    raise ValueError(
+        "it neither declares a Java class `Solution` nor ends in a documented Python function"
+    )
+
+
 def read_tasks(path: Path, *, with_bugs: bool = False) -> list[Task]:
     """All tasks, in the file's order. A malformed line is refused by its number."""
     tasks: dict[str, Task] = {}
     for place, task in read_records(path, Task):
         if task.task_id in tasks:
             raise UsageError(f"{place} repeats the task {task.task_id}.", "Remove one of the two.")
+        if task.language != next(iter(tasks.values()), task).language:
+            raise UsageError(f"{place} is in another language.", "Give each a file of its own.")
         if with_bugs and not task.buggy_solution.strip():
             raise UsageError(
-                f"{place} has no `buggy_solution` to repair.", "Give a HumanEvalPack Java file."
+                f"{place} has no `buggy_solution` to repair.", "Give a HumanEvalPack file."
             )
         tasks[task.task_id] = task
     if not tasks:
-        raise UsageError(f"{path} holds no task.", "Give a HumanEval-X Java file.")
+        raise UsageError(f"{path} holds no task.", "Give a HumanEval-X file.")
     return list(tasks.values())

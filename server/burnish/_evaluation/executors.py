@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from burnish._core.errors import UsageError
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import SandboxSettings
-from burnish._evaluation.bench import open_bench
+from burnish._evaluation.benches import open_bench
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.running import Executor
 
@@ -28,7 +28,7 @@ async def open_executor(
 ) -> AsyncIterator[Executor]:
     if scheduler is None:
         usual = _JOBS_IF_REMOTE if recipe.endpoint.is_remote else _JOBS_IF_LOCAL
-        async with open_bench(sandbox, progress) as bench:
+        async with open_bench(recipe.language, sandbox, progress) as bench:
             yield Executor(partial(bench.run, recipe), jobs or usual)
         return
     if find_spec("distributed") is None:

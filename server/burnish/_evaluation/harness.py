@@ -68,10 +68,10 @@ def _asserting(file: JavaFile, check: Node) -> list[str]:
         return [f"assertTrue({file.text_of(check)});"]
     before = file.text[check.start_byte : calls[0].start_byte]
     after = file.text[calls[0].end_byte : check.end_byte]
-    return [
-        f"var actual = {file.text_of(calls[0])};",
-        f"assertTrue({before}actual{after}, returned(actual));",
-    ]
+    call, claim = file.text_of(calls[0]), f"{before}actual{after}"
+    # On one line, which is all that a failure quotes. `assertTrue` would add "expected true".
+    line = f"var actual = {call}; assert {claim} : returned(actual);"
+    return [line if "//" in line else re.sub(r"\s*\n\s*", " ", line)]
 
 
 def _test_method(name: str, statements: list[str]) -> str:

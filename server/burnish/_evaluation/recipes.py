@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from burnish._actions.generate.options import Strategy
+from burnish._actions.generate.options import LanguageName, Strategy
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loops import LoopSettings
@@ -23,6 +23,7 @@ class Recipe:
     generate: GenerateSettings
     repair: bool = False
     samples: int = 1
+    language: LanguageName = LanguageName.JAVA
 
     @property
     def most_calls(self) -> int:
@@ -50,6 +51,7 @@ async def make_recipe(
     *,
     repair: bool = False,
     samples: int = 1,
+    language: LanguageName,
 ) -> Recipe:
     try:
         endpoint = await find_endpoint(settings.model, load=True)
@@ -60,4 +62,4 @@ async def make_recipe(
     loops = settings.loops.model_copy(update={"max_calls": max_calls or settings.loops.max_calls})
     if not loops.max_calls:
         raise UsageError("loops.max_calls is 0, so no task could run.", "Give --max-calls.")
-    return Recipe(strategy, endpoint, loops, settings.generate, repair, samples)
+    return Recipe(strategy, endpoint, loops, settings.generate, repair, samples, language)

@@ -1,4 +1,4 @@
-"""Scores an answer with a test of its task, in the sandbox."""
+"""Scores a Java answer with a test of its task, in the sandbox."""
 
 from burnish._checks.checker import Checker
 from burnish._core.errors import AnalysisError
@@ -8,9 +8,9 @@ from burnish._evaluation.harness import EXAMPLES_PATH, calling_main, example_tes
 from burnish._evaluation.results import PASSED
 
 
-async def hidden_verdict(checker: Checker, task: Task, source: str | None) -> str:
+async def hidden_verdict(checker: Checker, task: Task, source: str) -> str:
     # A class of its own for each answer, so that no score is an earlier run's result.
-    name = f"Hidden{digest_of(source or '')[:12]}Test"
+    name = f"Hidden{digest_of(source)[:12]}Test"
     test = calling_main(task.prompt, task.test, name)
     return await _verdict(checker, source, f"src/test/java/{name}.java", test)
 
@@ -20,10 +20,8 @@ async def examples_verdict(checker: Checker, task: Task, source: str) -> str:
     return await _verdict(checker, source, EXAMPLES_PATH, tests)
 
 
-async def _verdict(checker: Checker, source: str | None, path: str, tests: str) -> str:
+async def _verdict(checker: Checker, source: str, path: str, tests: str) -> str:
     """Raises `AnalysisError` if the sandbox failed, which says nothing about the answer."""
-    if source is None:
-        return "no-code"
     snapshot = Snapshot({}).with_texts({SOLUTION_PATH: source, path: tests})
     compilation = await checker.compile(snapshot)
     if compilation.result.status == "error":

@@ -18,6 +18,8 @@ from burnish._llm.templates import estimate_tokens, render
 _MOST_REPLY_TOKENS = 16384
 # A small model that has not finished by now is repeating itself, slowly.
 _MOST_REPLY_TOKENS_IF_SMALL = 1200
+# A small model goes on to explain its code whatever it is told, which takes longer than the code.
+_END_OF_A_BLOCK = "\n```\n"
 # In a smaller context, a model's thinking leaves its answer too little of the reply's tokens.
 _CONTEXT_TO_THINK_IN = 32768
 # For the system message, and the markup that a server puts around messages.
@@ -100,6 +102,7 @@ class Model:
         temperature: float = 0.0,
         top_p: float | None = None,
         schema: dict[str, Any] | None = None,
+        takes_one_block: bool = False,
     ) -> Reply:
         """Raises a `ModelError`. A server may ignore `schema`, so the prompt has to ask as well."""
         prompt = readable(self.endpoint.without_key(prompt))
@@ -116,6 +119,8 @@ class Model:
         self._log("prompt", prompt)
         while True:
             request = self._request(prompt, temperature, top_p, schema)
+            if takes_one_block and self.endpoint.is_small:
+                request["stop"] = [_END_OF_A_BLOCK]
             reply = await self._send(request, size)
             if reply.text or not reply.cut_off:
                 return reply

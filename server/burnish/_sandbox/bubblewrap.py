@@ -66,7 +66,7 @@ class Bubblewrap:
     async def prepare(self, needs: Needs, progress: Progress) -> "_Sandbox":
         from filelock import AsyncFileLock
 
-        jdk = Path(needs.java_home, "release").read_bytes()
+        jdk = Path(needs.java_home, "release").read_bytes() if needs.java_home else b""
         built = cache_folder() / "toolkits" / digest_of(toolkit.toolkit_digest(needs), jdk)
         if not is_intact(built):
             progress(Step(toolkit.BUILDING))
@@ -81,13 +81,15 @@ class Bubblewrap:
         with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
             out = Path(scratch, "out")
             out.mkdir()
-            launch = Launch(["sh", f"{interface.TOOLKIT}/src/build.sh"])
+            launch = Launch(["sh", f"{interface.TOOLKIT}/src/{needs.toolkit.folder}build.sh"])
             sandbox = _Sandbox(self, replace(needs, files={}), out)
             status, output = await _run(sandbox.command(launch, "--bind"), toolkit.BUILD_SECONDS)
             if status != 0:
                 raise AnalysisError(
-                    f"The sandbox could not be built with {needs.java_home}: {output[-2000:]}",
-                    "Check that this JDK is complete, and version 17 or later.",
+                    f"The sandbox could not be built: {output[-2000:]}",
+                    f"Check that the JDK in {needs.java_home} is complete, and version 17 or later."
+                    if needs.java_home
+                    else "Python's tools need glibc 2.28 or later. Try BURNISH_SANDBOX=docker.",
                 )
             install_with_checksum(out, built)
 
@@ -106,7 +108,7 @@ class _Sandbox:
         java_home = launch.java_home or self.needs.java_home
         sources = sandbox_sources()
         mounts = {
-            **{str(folder): folder for folder in _jdk_folders(Path(java_home))},
+            **{str(folder): folder for folder in _jdk_folders(Path(java_home)) if java_home},
             **{f"/etc/{name}": sources / "etc" / name for name in ("hosts", "passwd")},
             f"{interface.TOOLKIT}/src": sources,
             **{f"{interface.TOOLKIT}/lib/{name}": jar for name, jar in self.needs.tools.items()},

@@ -16,7 +16,7 @@ from burnish._core.progress import Progress, Step
 from burnish._core.snapshot import digest_of
 from burnish._sandbox import toolkit
 from burnish._sandbox.docker_login import choose_login
-from burnish._sandbox.interface import Needs
+from burnish._sandbox.interface import PYTHON, Needs
 
 LABEL = "dev.burnish.sandbox"
 _KEPT_IMAGES = 12
@@ -30,7 +30,7 @@ def ensure_image(api: docker.APIClient, needs: Needs, base: str | None, progress
     version = needs.java_version
     if needs.release < version and version not in _LONG_TERM:
         version = next((lts for lts in _LONG_TERM if lts >= version), version)
-    base = base or f"eclipse-temurin:{version}-jdk"
+    base = base or needs.toolkit.base_image or f"eclipse-temurin:{version}-jdk"
     stamps = [f"{name} {_stamp(path)}" for name, path in sorted(needs.files.items())]
     tag = "burnish:" + digest_of(toolkit.toolkit_digest(needs), base, str(needs.release), *stamps)
     if not api.images(tag, quiet=True):
@@ -62,7 +62,7 @@ def _build(api: docker.APIClient, needs: Needs, base: str, tag: str) -> None:
         for entry in api.build(
             fileobj=context,
             custom_context=True,
-            dockerfile="src/Dockerfile",
+            dockerfile=f"src/{needs.toolkit.folder}Dockerfile",
             tag=tag,
             buildargs={"BASE_IMAGE": base, "RELEASE": str(needs.release)},
             labels={LABEL: "image"},
@@ -77,15 +77,17 @@ def _build(api: docker.APIClient, needs: Needs, base: str, tag: str) -> None:
             if "error" in entry:
                 last_step = log.rpartition("Step ")[2].partition("\n")[2]
                 said = filter(None, (entry["error"].strip(), last_step[-1500:].strip(), no_login))
+                jdk = f"a JDK {max(needs.release, 17)}"
                 raise AnalysisError(
                     f"The sandbox image could not be built on {base}: {' '.join(said)}",
-                    f"Set BURNISH_BASE_IMAGE to an image that Docker has or can pull, with a JDK "
-                    f"{max(needs.release, 17)} or later, or set BURNISH_SANDBOX=bubblewrap.",
+                    f"Set BURNISH_BASE_IMAGE to an image that Docker has or can pull, with "
+                    f"{'glibc 2.28' if needs.toolkit is PYTHON else jdk} or later, or set "
+                    "BURNISH_SANDBOX=bubblewrap.",
                 )
 
 
 def _pack(needs: Needs, context: IO[bytes]) -> None:
-    groups = {"src": toolkit.source_files(), "lib": needs.tools, "files": needs.files}
+    groups = {"src": toolkit.source_files(needs.toolkit), "lib": needs.tools, "files": needs.files}
     with tarfile.open(fileobj=context, mode="w", dereference=True) as archive:
         for group, files in groups.items():
             folder = tarfile.TarInfo(group)

@@ -20,18 +20,44 @@ ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "MALLOC_ARENA_MAX": "2"}
 
 
 @dataclass(frozen=True)
+class Toolkit:
+    """What is built once for a language, inside a sandbox. Paths are below `sandbox/`."""
+
+    # With its `build.sh` and `Dockerfile`.
+    folder: str
+    sources: tuple[str, ...]
+    # The default, where it does not follow from the project's JDK.
+    base_image: str | None = None
+
+
+# In a checkout, a Maven build with its tests and output lies between these sources.
+JAVA = Toolkit(
+    "",
+    (
+        *("Dockerfile", "build.sh", "tools.json", "etc/*"),
+        *("*/burnish/**/*.java", "worker/default-rules.xml"),
+    ),
+)
+PYTHON = Toolkit(
+    "python/", ("python/Dockerfile", "python/build.sh", "python/tools.json"), "debian:12-slim"
+)
+
+
+@dataclass(frozen=True)
 class Needs:
     """What a project's sandboxes hold, all of it read-only."""
 
     # The host's JDK that builds the toolkit, and its version. Docker takes the image's instead.
+    # Python's toolkit has none.
     java_home: str
     java_version: int
     # The newest release that the project compiles for.
     release: int
-    # The toolkit's jars, by their names below `TOOLKIT/lib`.
+    # The toolkit's jars or packages, by their names below `TOOLKIT/lib`.
     tools: Mapping[str, Path]
     # Files or folders, by their names below `FILES`.
     files: Mapping[str, Path]
+    toolkit: Toolkit = JAVA
 
 
 @dataclass(frozen=True)

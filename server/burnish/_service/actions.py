@@ -8,7 +8,7 @@ from burnish._actions.cover.action import cover
 from burnish._actions.cover.dismiss import dismiss
 from burnish._actions.cover.target import member_target, require_lines
 from burnish._actions.fix.action import fix
-from burnish._actions.generate.actions import generate, implement
+from burnish._actions.generate.java.actions import generate, implement
 from burnish._actions.generate.options import Options, checked_description
 from burnish._actions.refine.action import refine
 from burnish._actions.refine.request import checked_instruction, refine_as_asked

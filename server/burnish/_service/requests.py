@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from burnish._actions.generate.options import Ask
+from burnish._actions.generate.options import LanguageName as LanguageName
 from burnish._actions.generate.options import Question as Question
 from burnish._actions.generate.options import Strategy as Strategy
 from burnish._core.findings import Check
@@ -124,6 +125,7 @@ class GenerateRequest(ActionRequest):
 
 class NewProjectRequest(GenerateRequest):
     out: Path
+    language: LanguageName = LanguageName.JAVA
 
 
 class AcceptRequest(Value):

@@ -130,13 +130,20 @@ class Service:
         out, tests, settings = request.out, request.tests, self.workspace.settings
         text = checked_description(request.description)
         new_project.require_room(out)
-        new_project.require_plain_junit(tests)
+        new_project.require_usable_tests(tests, request.language)
         model, reason = await models.model_for(request, settings, listener)
         if model is None:
             return Outcome(reason=reason)
         options = Options(settings.generate, request.strategy, listener.ask)
         return await new_project.generate_project(
-            out, text, tests, options, model=model, settings=settings, progress=listener.progress
+            out,
+            text,
+            tests,
+            options,
+            model=model,
+            settings=settings,
+            progress=listener.progress,
+            language=request.language,
         )
 
     def proposals(self, proposal_id: str | None = None) -> list[Proposal]:

@@ -1,4 +1,4 @@
-"""A new Maven project from a description."""
+"""A new project from a description."""
 
 import re
 import tempfile
@@ -6,12 +6,9 @@ from collections.abc import Mapping
 from os.path import lexists
 from pathlib import Path
 
-from burnish._actions.context import Context
-from burnish._actions.generate.actions import generate
-from burnish._actions.generate.options import Options
-from burnish._build.standalone import standalone_pom
-from burnish._checks.standalone import standalone_checker
-from burnish._core.encodings import unicode_text
+from burnish._actions.generate.java import new_project as java
+from burnish._actions.generate.options import LanguageName, Options
+from burnish._actions.generate.python import new_project as python
 from burnish._core.errors import AnalysisError, UsageError
 from burnish._core.folders import state_folder
 from burnish._core.progress import Progress
@@ -19,11 +16,16 @@ from burnish._core.proposals import Outcome
 from burnish._core.settings.schema import Settings
 from burnish._core.snapshot import Snapshot
 from burnish._llm.model import Model
-from burnish._syntax.source import parse
 
-_OTHER_LIBRARY = re.compile(
-    r"org\.(junit\.(?!jupiter|platform)|testng|assertj|mockito|hamcrest)|junit\.|com\.google\."
-)
+_REQUIREMENTS = {
+    LanguageName.JAVA: java.require_usable_tests,
+    LanguageName.PYTHON: python.require_usable_tests,
+}
+_PROPOSERS = {LanguageName.JAVA: java.propose_project, LanguageName.PYTHON: python.propose_project}
+
+
+def require_usable_tests(tests: Mapping[str, bytes], language: LanguageName) -> None:
+    _REQUIREMENTS[language](tests)
 
 
 async def generate_project(
@@ -35,14 +37,12 @@ async def generate_project(
     model: Model,
     settings: Settings,
     progress: Progress,
+    language: LanguageName = LanguageName.JAVA,
 ) -> Outcome:
     """Writes the project to `folder` if it is verified."""
-    files = {"pom.xml": standalone_pom(_artifact_name(folder)), ".gitignore": "target/\n"}
-    empty = Snapshot({}).with_texts(files)
-    as_utf8 = {name: unicode_text(data).encode() for name, data in tests.items()}
-    async with standalone_checker(settings, progress) as checker:
-        context = Context(checker.root, checker, model, settings=settings.loops, progress=progress)
-        outcome = await generate(context, empty, description, options, tests=as_utf8)
+    empty, outcome = await _PROPOSERS[language](
+        _project_name(folder), description, tests, options, model, settings, progress
+    )
     for proposal in outcome.proposals:
         if proposal.verified:
             write_project(
@@ -67,17 +67,7 @@ def require_room(folder: Path) -> None:
         ) from None
 
 
-def require_plain_junit(tests: Mapping[str, bytes]) -> None:
-    for name, data in tests.items():
-        for entry in parse(unicode_text(data)).imports:
-            if _OTHER_LIBRARY.match(entry.name):
-                raise UsageError(
-                    f"{name} imports {entry.name}, and a new project has only JUnit 5.",
-                    "Run the command without --out, in a project that has that library.",
-                )
-
-
-def _artifact_name(folder: Path) -> str:
+def _project_name(folder: Path) -> str:
     return re.sub(r"[^a-z0-9]+", "-", folder.resolve().name.lower()).strip("-") or "generated"
 
 

@@ -10,6 +10,11 @@ from burnish._core.settings.generate import GenerateSettings
 _MAX_DESCRIPTION = 20_000
 
 
+class LanguageName(StrEnum):
+    JAVA = "java"
+    PYTHON = "python"
+
+
 class Strategy(StrEnum):
     SINGLE = "single"
     LOOPS = "loops"

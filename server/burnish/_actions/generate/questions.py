@@ -4,51 +4,37 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic
 
-from burnish._actions.cover.host import Host
-from burnish._actions.generate.briefing import prompt
+from burnish._actions.generate.language import C, Suite
 from burnish._actions.generate.options import Question
 from burnish._actions.generate.version import Version
-from burnish._actions.generate.work import Work
-from burnish._search.witnesses import find_disagreement
-from burnish._syntax.testing.cases import TestCase
 
 _STATED = re.compile(r"(?i:answer)(?: is)?\W*\b([ABC])\b")
 _OPTION = re.compile(r"^\W*([ABC])(?:[.)]|\W*$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Settled:
+class Settled(Generic[C]):
     # The indexes of the versions that give the answer that was chosen.
     left: list[int]
     # It pins that answer.
-    test: TestCase | None
+    test: C | None
 
 
-async def settle(
-    work: Work, host: Host, versions: Sequence[Version], examples: str
-) -> Settled | None:
+async def settle(suite: Suite[C], versions: Sequence[Version], examples: str) -> Settled[C] | None:
     """`None` if no difference was found, or if nobody decided it. The evidence says which."""
+    work = suite.work
     work.announce("Searching for an input on which the best candidates differ")
-    start, stub = work.assignment.start, work.assignment.stub
-    context = await work.context_with(versions[0].dependencies)
-    found = await find_disagreement(
-        context.checker,
-        [await context.checker.compile(version.on(start)) for version in versions],
-        versions[0].path,
-        methods=[stub.find(start)[1].name] if stub else [],
-        examples=f"{work.assignment.intent}\n{examples}",
-        style=host.style,
-        seed=context.settings.seed,
-    )
+    found = await suite.disagreement(versions, examples)
     if found is None:
         work.shown.append(f"A search found no input that tells the best {len(versions)} apart.")
         return None
-    summaries = [behaviour.summary for behaviour in found.behaviours]
+    summaries = [summary for summary, _ in found.behaviours]
     first, second = [summary for summary, _ in Counter(summaries).most_common(2)]
-    call = f"`{found.call}`" + (f" after `{' '.join(found.setup)}`" if found.setup else "")
+    call = found.call
     question = Question(f"What should {call} do?", (first, second))
-    who, choice = await _decide(work, versions[0], question)
+    who, choice = await _decide(suite, question)
     if choice is None:
         work.not_shown.append(
             f"What {call} should do: one candidate {first}, and an equally good one {second}."
@@ -57,17 +43,17 @@ async def settle(
     meant, other = question.answers[choice], question.answers[1 - choice]
     work.shown.append(f"{who} chose that {call} {meant}, where another candidate {other}.")
     left = [index for index, summary in enumerate(summaries) if summary == meant]
-    test = found.behaviours[left[0]].test
-    return Settled(left, test.as_case(host.style) if test else None)
+    return Settled(left, found.behaviours[left[0]][1])
 
 
-async def _decide(work: Work, interface: Version, question: Question) -> tuple[str, int | None]:
+async def _decide(suite: Suite[C], question: Question) -> tuple[str, int | None]:
+    work = suite.work
     if work.options.ask:
         work.announce("Waiting for your answer")
         if (choice := await work.options.ask(question)) is not None:
             return "You", choice
     work.announce("Asking the model which answer is meant")
-    text = prompt(work.model, work.assignment, "question", interface=interface, question=question)
+    text = suite.prompt("question", question=question)
     return "The model", choice_in(await work.ask_if_affordable(text))
 
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 from burnish._core.proposals import Dependency
 from burnish._core.snapshot import Snapshot
-from burnish._core.text import SourceText
-from burnish._syntax.tokens import token_texts
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,3 @@ class Version:
     def becoming(self, changed: Snapshot, ground: Snapshot) -> "Version":
         files = {path: changed.files[path].data for path in changed.changed_from(ground)}
         return replace(self, files=files)
-
-    @property
-    def essence(self) -> tuple[tuple[str, ...], ...]:
-        """The same for two versions that differ only in layout and comments."""
-        texts = (SourceText.decode(data).text for _, data in sorted(self.files.items()))
-        return tuple(map(token_texts, texts))

@@ -1,28 +1,27 @@
 """One run of a strategy: what it works with, and what it has come to so far."""
 
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
+import time
 from dataclasses import dataclass, field
 
-from burnish._actions.context import Context
 from burnish._actions.generate.assignment import Assignment
 from burnish._actions.generate.history import History
 from burnish._actions.generate.options import Options
 from burnish._core.findings import Finding
-from burnish._core.progress import Step
-from burnish._core.proposals import Dependency
+from burnish._core.progress import Progress, Step, no_progress
+from burnish._core.proposals import Cost
+from burnish._core.settings.loops import LoopSettings
 from burnish._llm.errors import BudgetError
 from burnish._llm.model import Model
-from burnish._verify.dependencies import checker_for
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Work:
-    """Close it with `contextlib.aclosing`."""
-
-    context: Context
     assignment: Assignment
     options: Options
+    model: Model
+    loops: LoopSettings
+    progress: Progress = no_progress
+    started: float = field(default_factory=time.monotonic)
     history: History = field(default_factory=History)
     # For the evidence and the outcome.
     shown: list[str] = field(default_factory=list)
@@ -32,16 +31,14 @@ class Work:
     budget_spent: bool = False
     # Why the last unusable reply was so.
     complaint: str = ""
-    _contexts: dict[tuple[Dependency, ...], Context] = field(default_factory=dict)
-    _checkers: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     @property
-    def model(self) -> Model:
-        assert self.context.model is not None
-        return self.context.model
+    def cost(self) -> Cost:
+        seconds = round(time.monotonic() - self.started, 2)
+        return self.model.cost.model_copy(update={"seconds": seconds})
 
     def announce(self, title: str) -> None:
-        self.context.progress(Step(title))
+        self.progress(Step(title))
 
     async def ask_if_affordable(self, prompt: str, temperature: float = 0) -> str:
         """For a step that can be left out: with the budget spent, the reply is empty."""
@@ -50,14 +47,3 @@ class Work:
         except BudgetError:
             self.budget_spent = True
             return ""
-
-    async def context_with(self, dependencies: Sequence[Dependency]) -> Context:
-        """One whose checker has these jars too. It stays warm until the work is closed."""
-        key = tuple(dependencies)
-        if key not in self._contexts:
-            opening = checker_for(self.context, self.assignment.start, key)
-            self._contexts[key] = await self._checkers.enter_async_context(opening)
-        return self._contexts[key]
-
-    async def aclose(self) -> None:
-        await self._checkers.aclose()

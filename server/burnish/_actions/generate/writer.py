@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from burnish._actions.generate.briefing import code_of, prompt
-from burnish._actions.generate.checking import Checked, check
 from burnish._actions.generate.history import Stage
-from burnish._actions.generate.reading import read_version
+from burnish._actions.generate.language import Checked, Language
 from burnish._actions.generate.version import Version
 from burnish._actions.generate.work import Work
 from burnish._actions.retry import Goal, RetryLoop
@@ -29,7 +28,7 @@ _TITLES = {Stage.COMPILE: "Fixing compile errors", Stage.TESTS: "Fixing failing 
 class CodeWriter(RetryLoop[Version]):
     """One line of attempts. `best` is kept up to date, so an error loses nothing."""
 
-    work: Work
+    language: Language[Any]
     # The project, with the tests that a version has to pass.
     ground: Snapshot
     calls_left: int
@@ -43,26 +42,33 @@ class CodeWriter(RetryLoop[Version]):
     _stage: Stage = Stage.FIRST
     _vain_tries: int = 0
 
+    def __post_init__(self) -> None:
+        self.takes_one_block = self.language.takes_one_block
+
+    @property
+    def work(self) -> Work:
+        return self.language.work
+
     async def write_first(self) -> Checked | None:
         return await self.write(Stage.FIRST, is_sampled=self.work.assignment.is_sampled)
 
     async def write(self, stage: Stage, *, is_sampled: bool) -> Checked | None:
         """New code. Of earlier attempts, the model learns only how the best one failed."""
         self._stage, self._current = stage, None
-        self.top_p = None if is_sampled else self.work.context.settings.top_p
+        self.top_p = None if is_sampled else self.work.loops.top_p
         await self.attempt(SAMPLED_TEMPERATURE if is_sampled else 0)
         return self._current
 
     async def fix(self, current: Checked) -> None:
         """Until all passes, a loop has used its tries, or the logic is stuck."""
         self._current, self._vain_tries = current, 0
-        self.top_p = self.work.context.settings.top_p
+        self.top_p = self.work.loops.top_p
         with suppress(PromptSizeError):
-            await self.run(self.work.context.progress)
+            await self.run(self.work.progress)
 
     def loop_for(self, checked: Checked | None) -> tuple[Stage, Loop]:
-        loops = self.work.context.settings
-        if checked is None or checked.run is None:
+        loops = self.work.loops
+        if checked is None or not checked.compiles:
             return Stage.COMPILE, loops.compile
         return Stage.TESTS, loops.given_tests
 
@@ -76,16 +82,14 @@ class CodeWriter(RetryLoop[Version]):
         return Goal(_TITLES[self._stage], loop.tries, trouble)
 
     async def prompt(self) -> str:
-        assignment, stub = self.work.assignment, self.work.assignment.stub
-        paths = [*sorted(self.ground.changed_from(assignment.start)), *assignment.trusted]
+        assignment, language = self.work.assignment, self.language
+        trusted = assignment.trusted if assignment.shows_trusted else ()
+        paths = [*sorted(self.ground.changed_from(assignment.start)), *trusted]
         tests = [self.ground.source(path).text for path in dict.fromkeys(paths)]
-        fill = partial(prompt, self.model, assignment, interface=self.like, tests=tests)
+        fill = partial(language.prompt, interface=self.like, tests=tests, complaint=self.complaint)
         if current := self._current:
-            code = code_of(assignment, current.version)
-            return fill("fix", complaint=self.complaint, code=code, feedback=current.feedback)
-        faulty = assignment.start.source(stub.path).text if stub and stub.is_faulty else None
-        lesson = self.best.feedback if self.best and self.best.run else ""
-        return fill("write", complaint=self.complaint, faulty=faulty, lesson=lesson)
+            return fill("fix", code=language.code_of(current.version), feedback=current.feedback)
+        return fill("write", lesson=self.best.feedback if self.best and self.best.compiles else "")
 
     async def attempt(self, temperature: float) -> bool:
         self.calls_left -= 1
@@ -93,13 +97,13 @@ class CodeWriter(RetryLoop[Version]):
 
     async def read(self, reply: Reply) -> Version:
         previous = self._current.version if self._current else None
-        return await read_version(self.work, reply, previous=previous, like=self.like)
+        return await self.language.read(reply, previous, self.like)
 
     async def verify(self, answer: Version | None) -> bool:
         work, old = self.work, self._current
         work.complaint = self.complaint or work.complaint
         if answer:
-            self._current = await check(work, answer, self.ground)
+            self._current = await self.language.check(answer, self.ground)
             if self.best is None or self._current.rank >= self.best.rank:
                 self.best = self._current
         if self.is_leading:
@@ -113,4 +117,4 @@ class CodeWriter(RetryLoop[Version]):
 
 def _is_fixed(old: Checked, new: Checked) -> bool:
     """Code that did not compile now does, or code that failed its tests now passes them."""
-    return new.ok or (old.run is None and new.run is not None)
+    return new.ok or (new.compiles and not old.compiles)

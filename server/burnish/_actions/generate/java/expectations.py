@@ -7,6 +7,7 @@ from math import isclose
 
 from tree_sitter import Node
 
+from burnish._actions.generate.language import Blanked
 from burnish._syntax.source import JavaFile, parse, parts_of, walk
 from burnish._syntax.tokens import code_tokens, comments_of, literal_value, token_texts
 
@@ -20,15 +21,6 @@ _SCAFFOLDING = re.compile(
     r"|arrays|collections|optional|(array|linked|hash|tree)*(list|set|map)",
     re.IGNORECASE,
 )
-_ANSWER = re.compile(r"^[^\w\n]*(?:ask\()?(\d+)\)?[*\"]*\s*[:=.)]\**[ \t]*(\S.*)$", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Blanked:
-    """A test's statements, with `ask(NUMBER, EXPRESSION);` in place of each assertion."""
-
-    code: str
-    expected: dict[int, str]
 
 
 def blanked(test: str, subject: Set[str], first_number: int) -> Blanked | None:
@@ -57,11 +49,6 @@ def blanked(test: str, subject: Set[str], first_number: int) -> Blanked | None:
     for statement in body.unneeded(lines):
         del lines[statement]
     return Blanked(_without_comments("\n".join(lines.values())), expected) if expected else None
-
-
-def answers_in(reply: str) -> dict[int, str]:
-    """The last line of the form `NUMBER: VALUE` counts, as a model may think aloud first."""
-    return {int(number[:9]): value.strip("`*;, \r") for number, value in _ANSWER.findall(reply)}
 
 
 def same_value(expected: str, answer: str) -> bool:

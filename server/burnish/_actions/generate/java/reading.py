@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from burnish._actions.generate.assignment import Assignment
-from burnish._actions.generate.place import path_of
-from burnish._actions.generate.stubs import filled
+from burnish._actions.generate.java.assignment import JavaAssignment
+from burnish._actions.generate.java.place import path_of
+from burnish._actions.generate.java.stubs import filled
+from burnish._actions.generate.java.work import JavaWork
 from burnish._actions.generate.version import Version
-from burnish._actions.generate.work import Work
 from burnish._actions.mechanical.imports import with_imports
 from burnish._core.errors import AnalysisError
 from burnish._core.proposals import Dependency
@@ -27,7 +27,7 @@ _JAVA_NAME = re.compile(r"[^\W\d][\w$]{0,120}")
 
 
 async def read_version(
-    work: Work, reply: Reply, *, previous: Version | None = None, like: Version | None = None
+    work: JavaWork, reply: Reply, *, previous: Version | None = None, like: Version | None = None
 ) -> Version:
     """A change of `previous`, or new code in the files of `like`. Raises `ReplyError`."""
     assignment = work.assignment
@@ -60,7 +60,7 @@ async def read_version(
 
 
 def _files_to_write(
-    assignment: Assignment, reply: Reply, previous: Version | None, like: Version | None
+    assignment: JavaAssignment, reply: Reply, previous: Version | None, like: Version | None
 ) -> tuple[Snapshot, list[View]]:
     """A file that is yet to be written holds its package, which the reply's then becomes."""
     ground = previous.on(assignment.start) if previous else assignment.start
@@ -80,7 +80,7 @@ def _files_to_write(
     return ground.with_texts(blank), [View(path) for path in (*kept, *blank)]
 
 
-def _classes_in(assignment: Assignment, reply: Reply, *, has_code: bool) -> dict[str, str]:
+def _classes_in(assignment: JavaAssignment, reply: Reply, *, has_code: bool) -> dict[str, str]:
     """The package of each new file that the reply holds, by the file's path."""
     blocks = [block for block in java_blocks(reply.text) if not _IS_TEST.search(block.text)]
     files = [parse(block.text) for block in blocks if block.closed or not reply.cut_off]
@@ -107,7 +107,7 @@ def _is_demonstration(file: JavaFile) -> bool:
     return [method.name for method in file.methods] == ["main"]
 
 
-def _package_for(assignment: Assignment, file: JavaFile) -> str:
+def _package_for(assignment: JavaAssignment, file: JavaFile) -> str:
     """Models make packages up. Theirs stands if it is known, or if nothing else is."""
     place = assignment.place
     tests = [parse(assignment.start.source(path).text) for path in assignment.trusted]
@@ -119,7 +119,7 @@ def _package_for(assignment: Assignment, file: JavaFile) -> str:
     return file.package if file.package and is_known else place.package
 
 
-def _main_path(assignment: Assignment, texts: Mapping[str, str]) -> str:
+def _main_path(assignment: JavaAssignment, texts: Mapping[str, str]) -> str:
     """Of several files, that with the most code, by choice one that the trusted tests name."""
     tests = (assignment.start.source(path).text for path in assignment.trusted)
     named = {f"{word}.java" for text in tests for word in token_texts(text)}

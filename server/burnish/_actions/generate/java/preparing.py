@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from burnish._actions.context import Context
 from burnish._actions.cover.target import NothingToDoError
-from burnish._actions.generate.assignment import Assignment, Stub
-from burnish._actions.generate.place import path_of, place_near
-from burnish._actions.generate.stubs import with_body
+from burnish._actions.generate.java.assignment import JavaAssignment, Stub
+from burnish._actions.generate.java.place import path_of, place_near
+from burnish._actions.generate.java.stubs import with_body
 from burnish._actions.mechanical.imports import unknown_name
 from burnish._build.model import Module
 from burnish._build.patterns import joined, matches
@@ -33,7 +33,7 @@ async def for_description(
     description: str,
     near: str | None,
     tests: Mapping[str, bytes],
-) -> tuple[Assignment, Snapshot]:
+) -> tuple[JavaAssignment, Snapshot]:
     """Also gives the project without the trusted tests, which compiles."""
     build = context.checker.model
     own = [name for name in tests if name in snapshot.files and is_test_source(build, name)]
@@ -49,10 +49,13 @@ async def for_description(
     without = start.with_files(dict.fromkeys(trusted))
     run = await _tested(context, without)
     failing = frozenset(test.id for test in run.tests if test.status == "failed")
-    return Assignment(start, place, description, trusted=tuple(trusted), excused=failing), without
+    assignment = JavaAssignment(
+        start=start, place=place, description=description, trusted=tuple(trusted), excused=failing
+    )
+    return assignment, without
 
 
-async def for_stub(context: Context, snapshot: Snapshot, path: str, line: int) -> Assignment:
+async def for_stub(context: Context, snapshot: Snapshot, path: str, line: int) -> JavaAssignment:
     """The tests that run the stub are trusted."""
     build = context.checker.model
     text = snapshot.source(path).text if path in snapshot.files and home_of(build, path) else ""
@@ -69,9 +72,9 @@ async def for_stub(context: Context, snapshot: Snapshot, path: str, line: int) -
     lines = Stub(path, stub.key).find(start)[1].lines
     calling = {test.id for test in run.covering(path, lines)}
     paths = dict.fromkeys(test.path for test in failing if test.id in calling)
-    return Assignment(
-        start,
-        place_near(build, snapshot, path),
+    return JavaAssignment(
+        start=start,
+        place=place_near(build, snapshot, path),
         stub=Stub(path, stub.key),
         trusted=tuple(paths)[:_MOST_TRUSTED_FILES],
         excused=frozenset(test.id for test in failing) - calling,

@@ -1,17 +1,18 @@
-"""The prompts of generation, filled with no more than the model has room for."""
+"""What a prompt shows of a Java project."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from textwrap import dedent
 
-from burnish._actions.generate.assignment import Assignment, Stub
-from burnish._actions.generate.stubs import with_body
+from burnish._actions.generate.java.assignment import JavaAssignment, Stub
+from burnish._actions.generate.java.stubs import with_body
+from burnish._actions.generate.java.work import JavaWork
+from burnish._actions.generate.prompting import fitted
 from burnish._actions.generate.version import Version
 from burnish._core.snapshot import Snapshot
-from burnish._llm.model import Model
-from burnish._llm.templates import render
 from burnish._syntax.outline import HIDDEN_BODY, excerpt, outline, signature
-from burnish._syntax.source import parse
+from burnish._syntax.source import JavaFile, Member, parse
 
 # Of a longer file, only the stub and the other members' headings are shown.
 _WHOLE_UP_TO = 6000
@@ -19,43 +20,47 @@ _MOST_RELATED = 6
 
 
 def prompt(
-    model: Model,
-    assignment: Assignment,
+    work: JavaWork,
     template: str,
-    *,
-    interface: Version | None = None,
-    tests: Sequence[str] = (),
-    **values: object,
+    interface: Version | None,
+    tests: Sequence[str],
+    values: Mapping[str, object],
 ) -> str:
-    """`interface` is a version whose declarations, and nothing else, are shown."""
+    assignment = work.assignment
     start, stub = assignment.start, assignment.stub
-    tests = list(tests)
-    related = _related(assignment, [assignment.description, *tests])
-    values |= {
+    known = {
+        "language": "java",
+        "whole": "class",
+        "part": "method",
         "description": assignment.description,
         "place": assignment.place,
-        "method": stub and signature(*stub.find(start)),
+        "stub": stub and signature(*stub.find(start)),
         "specification": stub and _specification(stub, start),
+        "faulty": start.source(stub.path).text if stub and stub.is_faulty else None,
         "declarations": _declarations(interface, start) if interface and not stub else [],
     }
-    while True:
-        text = render(f"generate/{template}", related=related, tests=tests, **values)
-        if model.fits(text) or not (related or tests):
-            return text
-        (related or tests).pop()
+    related = _related(assignment, [assignment.description, *tests])
+    return fitted(work.model, template, {**known, **values}, tests, related)
 
 
-def code_of(assignment: Assignment, version: Version) -> list[str]:
-    """What was written, as the model is shown it."""
+def code_of(assignment: JavaAssignment, version: Version) -> list[str]:
+    """Of a stub's file, only what is new. The prompt has shown the rest, and the Javadoc."""
     snapshot = version.on(assignment.start)
     if assignment.stub is None:
         return [snapshot.source(path).text for path in version.sources]
     old, stub = assignment.stub.find(assignment.start)
     file = parse(snapshot.source(version.path).text)
-    if len(file.text) <= _WHOLE_UP_TO or file.has_errors:
-        return [file.text]
-    own = [each for each in file.members if each.key == stub.key or not old.member(each.key)]
-    return [excerpt(file, {line for member in own for line in member.lines})]
+    if file.has_errors or assignment.stub.is_faulty:
+        return [file.text.replace(stub.javadoc, "")]
+    own = [m for m in file.members if m.owner == stub.owner]
+    own = [each for each in own if each.key == stub.key or not old.member(each.key)]
+    imports = [str(entry) for entry in file.imports if entry not in old.imports]
+    members = [dedent(file.text[_line_start(file, each) : each.end]) for each in own]
+    return ["\n".join([*imports, *members])]
+
+
+def _line_start(file: JavaFile, member: Member) -> int:
+    return len(file.text[: member.node.start_byte].rstrip(" \t"))
 
 
 def _specification(stub: Stub, start: Snapshot) -> str:
@@ -70,7 +75,7 @@ def _declarations(version: Version, start: Snapshot) -> list[str]:
     return [outline(parse(snapshot.source(path).text)) for path in version.sources]
 
 
-def _related(assignment: Assignment, texts: list[str]) -> list[str]:
+def _related(assignment: JavaAssignment, texts: list[str]) -> list[str]:
     """Outlines of the project's own types that the assignment names, the earliest first."""
     start, stub = assignment.start, assignment.stub
     if stub:

@@ -1,0 +1,1 @@
+"""What runs inside a sandbox for Python. Each sandbox serves one request, and ends."""

@@ -1,0 +1,1 @@
+"""Generation for Python: one module and its pytest tests."""

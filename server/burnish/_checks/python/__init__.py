@@ -1,0 +1,1 @@
+"""Tests, ruff and mutants for one Python module, in the sandbox."""

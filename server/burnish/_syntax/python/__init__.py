@@ -1,0 +1,1 @@
+"""Facts about Python source, from the standard library's parser. Nothing here runs it."""

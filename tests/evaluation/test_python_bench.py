@@ -1,0 +1,41 @@
+"""Scoring Python in the sandbox, and what a strategy may know of a task."""
+
+import pytest
+
+from burnish._actions.generate.options import Strategy
+from burnish._core.settings.checks import SandboxSettings
+from burnish._evaluation.audit import audit
+from burnish._evaluation.benches import open_bench
+from burnish._evaluation.datasets import Task
+from tests.evaluation.tasks import HIDDEN_INPUT, REFERENCE_MARK, python_solution, python_task, right
+from tests.evaluation.test_bench import run
+
+
+@pytest.fixture(scope="module")
+async def bench(engine):
+    async with open_bench("python", SandboxSettings(engine=engine.name)) as bench:
+        yield bench
+
+
+async def test_feedback_has_the_example_and_nothing_that_is_hidden(bench):
+    script = [python_solution("x +"), python_solution("x * 7 + zero()"), right]
+
+    sample, prompts = await run(bench, script, python_task(2))
+    _, [single] = await run(bench, [right], python_task(2), Strategy.SINGLE)
+
+    assert [step.correct for step in sample.iterations] == [False, False, True]
+    assert sample.repairs == (("compile-error", True), ("wrong-answer", True))
+    assert "assert add(1) == 3\nExpected: 3\nActual: 7" in prompts[-1]
+    assert prompts[0] == single
+    assert prompts[-1].count("def zero") == 1
+    assert not any(mark in text for text in prompts for mark in (str(HIDDEN_INPUT), REFERENCE_MARK))
+
+
+async def test_the_audit_names_a_reference_that_fails_and_a_bug_that_passes(bench):
+    leaving = python_task(2, canonical_solution="    exit(0)\n", buggy_solution="    return (\n")
+    tasks = [Task(**python_task(0, example_test="")), Task(**leaving)]
+
+    found = await audit(bench, tasks)
+
+    assert found.references == {"Python/0": "passed", "Python/2": "runtime-error"}
+    assert found.bugs == {"Python/0": "passed", "Python/2": "compile-error"}
