@@ -2,6 +2,10 @@
 
 Each line of the list has a set, a kind (`spring` or `libraries`), the name of a project's folder
 and a class. The projects' build files run on this machine, and their files stay as they are.
+
+classes.txt is for spring-projects/spring-petclinic at edf4db28a, ali-bouali/book-social-network at
+5343580, callicoder/spring-security-react-ant-design-polls-app at 362fad9, google/gson at 9835b6f90
+and jhy/jsoup at 46b62086. Its unseen classes were chosen by name and size, and not read first.
 """
 
 import argparse

@@ -2,6 +2,10 @@
 
 Each line of the list is a commit. A second commit on the line lends its build files to both sides,
 so that commits can share one description of the build. Those build files run on this machine.
+
+Run commits-jsoup.txt with `--early --without '**/Fuzz*.java' '**/ProxyTest.java'
+'src/test/java11/**'`, and commits-gson.txt with `--early --module gson --without
+'**/EnumWithObfuscatedTest.java'`.
 """
 
 import argparse

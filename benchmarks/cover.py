@@ -2,6 +2,9 @@
 
 The score is the share of PIT's mutants that the proposed tests detect. As in PIT, a mutant that
 does not finish counts as detected.
+
+The comparison with EvoSuite 1.0.6, which had 20 s a class, is on every eighth task from number 3.
+It leaves out 19, 75 and 91, which need a newer Java than EvoSuite reads.
 """
 
 import statistics

@@ -14,6 +14,7 @@ from burnish._service.store import MAX_PENDING
 from scripts.reference import DOCS, current_pages
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+MOST_WORDS = 18_000
 COMMAND = re.compile(r"(?:^|^\$ |run: )(?:\w+=\S+ )*burnish (\w.*)", re.MULTILINE)
 
 
@@ -34,6 +35,14 @@ def anchors(page):
 def test_the_references_are_those_of_the_code():
     for page, text in current_pages().items():
         assert page.read_text() == text, "Run scripts/reference.py"
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) <= MOST_WORDS
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
 
 
 def test_the_stated_variables_and_limits_are_those_of_the_code():
