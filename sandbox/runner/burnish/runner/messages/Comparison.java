@@ -40,6 +40,9 @@ public final class Comparison extends SearchResult {
     public String kind;
     public Set<String> members;
 
+    /** Those of them of which it ran a changed line. */
+    public Set<String> membersAtChange;
+
     /** The index of the revert that explains it, if one does. */
     public Integer revert;
   }

@@ -5,6 +5,7 @@ import burnish.runner.messages.Comparison;
 import burnish.runner.search.changes.ChangedMember.Kind;
 import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.project.ProjectCode;
+import burnish.runner.search.project.SeedReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,6 +35,10 @@ public final class Change {
   public final Map<String, byte[]> classes = new TreeMap<>();
 
   public final Map<String, byte[]> resources = new TreeMap<>();
+
+  /** Those on the lines of the resources that differ. */
+  public final List<String> resourceWords = new ArrayList<>();
+
   public final List<ChangedMember> members = new ArrayList<>();
   public final List<Comparison.Modifiers> modifiers;
   public final EntryPoints entryPoints;
@@ -61,7 +66,7 @@ public final class Change {
     modifiers = changedModifiers.found;
     ClassDiff diff = new ClassDiff(versions, names);
     members.addAll(diff.members.values());
-    resources.forEach((name, bytes) -> addResource(name, project.resource(name) != null, bytes));
+    resources.forEach((name, bytes) -> addResource(name, project.resource(name), bytes));
     Set<String> main = new LinkedHashSet<>(members.isEmpty() ? names : project.mainClasses());
     main.addAll(classes.keySet());
     for (int version = 0; version < 2; version++) {
@@ -128,10 +133,13 @@ public final class Change {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private void addResource(String name, boolean existed, byte[] bytes) {
+  private void addResource(String name, byte[] old, byte[] bytes) {
     ChangedMember resource = new ChangedMember(name, Kind.RESOURCE, name);
-    resource.side(0).exists = existed;
+    resource.side(0).exists = old != null;
     resource.side(1).exists = bytes != null;
+    List<String> words = SeedReader.changedWords(old, bytes);
+    resource.changedStrings.addAll(words);
+    resourceWords.addAll(words);
     members.add(resource);
   }
 

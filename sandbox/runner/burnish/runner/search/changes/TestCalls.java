@@ -2,7 +2,6 @@ package burnish.runner.search.changes;
 
 import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.values.Seeds;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -30,12 +28,27 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 public final class TestCalls implements Opcodes {
   private static final int MOST_ENTRIES = 3;
-  private static final int MOST_FACTORIES = 2;
   // A call in a test that came with the change counts as this many.
   private static final int CHANGED_WEIGHT = 1000;
   private static final int LONGEST_HINT = 24;
   private static final int FAR = 100;
-  private static final String TAKES_TEXT = "(Ljava/lang/String;)L";
+
+  /** A method of a test class. */
+  public static final class Test {
+    public final ClassNode type;
+    public final MethodNode method;
+
+    /** In calls from the change. Those that came with it are nearest. */
+    final int distance;
+
+    Test(ClassNode type, MethodNode method, int distance) {
+      this.type = type;
+      this.method = method;
+      this.distance = distance;
+    }
+  }
+
+  public final List<Test> nearestFirst = new ArrayList<>();
 
   /** By the {@link Seeds#key} of a parameter, what tests pass for it. The likeliest come first. */
   public final Map<String, List<Object>> arguments = new TreeMap<>();
@@ -69,16 +82,17 @@ public final class TestCalls implements Opcodes {
         MethodNode old = Version.method(version.type(type.name), method.name, method.desc);
         if (old == null || !literals(old).equals(literals(method))) {
           changedLiterals.addAll(literals(method));
-          read(method, CHANGED_WEIGHT);
+          read(type, method, CHANGED_WEIGHT);
         }
       }
     }
     for (String name : testClasses) {
       ClassNode type = version.type(name.replace('.', '/'));
       if (type != null) {
-        type.methods.forEach(method -> read(method, 1));
+        type.methods.forEach(method -> read(type, method, 1));
       }
     }
+    nearestFirst.sort(Comparator.comparingInt(test -> test.distance));
     counts.keySet().removeIf(key -> testClasses.contains(ChangedMember.classOf(key)));
     Set<Object> strings = new LinkedHashSet<>();
     members.forEach(member -> strings.addAll(member.changedStrings));
@@ -93,27 +107,10 @@ public final class TestCalls implements Opcodes {
 
   /** The keys of the methods that lead to the change, and that tests call most with a literal. */
   List<String> entries() {
-    return mostCalled(distances::containsKey, MOST_ENTRIES);
-  }
-
-  /** The keys of the static methods with which tests most often make an object of a text. */
-  public List<String> factories() {
-    return mostCalled(this::isFactory, MOST_FACTORIES);
-  }
-
-  private boolean isFactory(String key) {
-    MethodNode method = version.method(key);
-    return method.desc.startsWith(TAKES_TEXT)
-        && Modifier.isStatic(method.access)
-        && Modifier.isPublic(method.access)
-        && version.type(Type.getReturnType(method.desc).getInternalName()) != null;
-  }
-
-  private List<String> mostCalled(Predicate<String> fits, int most) {
     return counts.keySet().stream()
-        .filter(fits)
+        .filter(distances::containsKey)
         .sorted(Comparator.comparingInt(key -> -counts.get(key)))
-        .limit(most)
+        .limit(MOST_ENTRIES)
         .collect(Collectors.toList());
   }
 
@@ -126,12 +123,15 @@ public final class TestCalls implements Opcodes {
     return sorted;
   }
 
-  private void read(MethodNode method, int weight) {
+  private void read(ClassNode type, MethodNode method, int weight) {
     int nearest = FAR;
     for (AbstractInsnNode node : method.instructions) {
       for (String key : callees(node)) {
         nearest = Math.min(nearest, distances.getOrDefault(key, FAR));
       }
+    }
+    if (method.visibleAnnotations != null || method.name.startsWith("test")) {
+      nearestFirst.add(new Test(type, method, weight == CHANGED_WEIGHT ? -1 : nearest));
     }
     Map<Integer, Object> locals = new HashMap<>();
     for (AbstractInsnNode node : method.instructions) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Which changed members a call used, and which of their lines the compared calls have run. */
 final class ChangeCoverage {
@@ -38,9 +39,21 @@ final class ChangeCoverage {
                 .forEach(probe -> onChangedLines.set(probe.id)));
   }
 
-  boolean ranChangedLine(Witness run) {
-    return onChangedLines.intersects(run.first.reached)
-        || onChangedLines.intersects(run.other.reached);
+  /** The probes that it hit there, in either version. */
+  BitSet onChangedLines(Witness run) {
+    BitSet hit = (BitSet) run.first.reached.clone();
+    hit.or(run.other.reached);
+    hit.and(onChangedLines);
+    return hit;
+  }
+
+  /** The names of the members of which it ran a changed line. */
+  Set<String> runAtChangeBy(Witness run) {
+    BitSet hit = onChangedLines(run);
+    return uses.keySet().stream()
+        .filter(member -> uses.get(member).intersects(hit))
+        .map(member -> member.name)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   static BitSet probesOf(ChangedMember member, List<Probe> probes) {

@@ -4,7 +4,6 @@ import burnish.runner.messages.Compare;
 import burnish.runner.messages.Comparison;
 import burnish.runner.messages.Comparison.DifferingCall;
 import burnish.runner.search.changes.Change;
-import burnish.runner.search.changes.TestCalls;
 import burnish.runner.search.comparison.Findings.Finding;
 import burnish.runner.search.execution.Execution;
 import burnish.runner.search.execution.Execution.Ending;
@@ -17,10 +16,8 @@ import burnish.runner.search.project.ReplacedResources;
 import burnish.runner.search.project.SearchRequest;
 import burnish.runner.search.project.SeedReader;
 import burnish.runner.search.project.StaticCollaborators;
-import burnish.runner.search.scenarios.Call;
-import burnish.runner.search.scenarios.Node;
+import burnish.runner.search.scenarios.Mock;
 import burnish.runner.search.scenarios.Scenario;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -38,6 +35,8 @@ public final class ChangeSearch implements Callable<Comparison> {
   private static final long PATIENCE_FOR_MORE = 4_000_000;
   // While some edits have a witness and others have none, which is right for a harmless edit.
   private static final long PATIENCE_FOR_EDITS = 16_000_000;
+  // Once each has one, for a plainer one.
+  private static final long PATIENCE_FOR_PLAINER = 1_500_000;
   private static final int MOST_DIFFERENCES = 12;
   // On so many calls that show no difference, the reverts are run too.
   private static final int AGREEMENTS_CHECKED = 40;
@@ -49,12 +48,14 @@ public final class ChangeSearch implements Callable<Comparison> {
   private final ChangeCoverage coverage;
   private final StaticHistory history;
   private final ScenarioPool reaching;
-  private final ScenarioPool onChangedLines;
-  private final TestInputs testInputs;
   private final Reverts reverts;
   private final Findings found;
   private final int mostDifferences;
   private final Set<String> open = new HashSet<>();
+
+  /** Null unless a review asks. */
+  private GuidedChoice guided;
+
   private int evaluations;
   private int agreements;
 
@@ -70,22 +71,17 @@ public final class ChangeSearch implements Callable<Comparison> {
     coverage = new ChangeCoverage(change.members, context.probeInserter.probes, resources);
     history = new StaticHistory(context, versions);
     reaching = new ScenarioPool(context.request.random);
-    onChangedLines = new ScenarioPool(context.request.random);
     reverts = new Reverts(context, request.changedFiles, request.focus);
     found = new Findings(reverts, context.request.mockito);
     boolean stopsAtFirst = request.focus != null && request.focus.stopsAtFirst;
     mostDifferences = stopsAtFirst ? 1 : MOST_DIFFERENCES + reverts.size();
-    TestCalls tests = change.testCalls;
-    testInputs = tests == null ? null : new TestInputs(context, tests);
-    if (tests != null) {
-      tests.changedLiterals.forEach(context.seeds::add);
+    if (change.testCalls != null) {
+      change.testCalls.changedLiterals.forEach(context.seeds::add);
     }
     change.members.stream()
         .filter(member -> !member.isUnused && !exclusions.coversMember(member.name))
         .forEach(member -> open.add(member.name));
-    SeedReader seeds = new SeedReader(context.seeds);
-    change.resources.forEach(
-        (name, bytes) -> seeds.readResource(context.project.resource(name), bytes));
+    change.resourceWords.forEach(new SeedReader(context.seeds)::readWord);
   }
 
   public static Callable<Comparison> of(
@@ -107,6 +103,9 @@ public final class ChangeSearch implements Callable<Comparison> {
   @Override
   public Comparison call() {
     Explorer explorer = context.open();
+    if (guided == null && change.testCalls != null) {
+      guided = new GuidedChoice(context, change.testCalls, versions, coverage);
+    }
     while (found.size() < mostDifferences && context.goesOn(patience())) {
       Scenario scenario = next(explorer);
       if (scenario == null) {
@@ -131,16 +130,14 @@ public final class ChangeSearch implements Callable<Comparison> {
 
   private long patience() {
     if (reverts.size() > 0 && found.size() > 0) {
-      return found.explainsAllEdits() ? PATIENCE_FOR_MORE : PATIENCE_FOR_EDITS;
+      return found.explainsAllEdits() ? PATIENCE_FOR_PLAINER : PATIENCE_FOR_EDITS;
     }
     return open.isEmpty() ? PATIENCE_FOR_MORE : PATIENCE;
   }
 
   private Scenario next(Explorer explorer) {
-    List<ScenarioPool> promising = new ArrayList<>(Arrays.asList(reaching, onChangedLines));
-    promising.removeIf(ScenarioPool::isEmpty);
-    Scenario scenario = explorer.next(promising);
-    return scenario == null || testInputs == null ? scenario : testInputs.into(scenario);
+    List<ScenarioPool> promising = Collections.nCopies(reaching.isEmpty() ? 0 : 1, reaching);
+    return guided == null ? explorer.next(promising) : guided.next(explorer, promising);
   }
 
   private void evaluate(Scenario scenario, Explorer explorer) {
@@ -164,11 +161,14 @@ public final class ChangeSearch implements Callable<Comparison> {
       if (open.isEmpty() || reverts.size() > 0 || !Collections.disjoint(used, open)) {
         reaching.offer(scenario);
       }
-      if (testInputs != null && coverage.ranChangedLine(seen)) {
-        onChangedLines.offer(scenario);
-        if (seen.difference == Difference.NONE && agreements++ < AGREEMENTS_CHECKED) {
-          reverts.noteAgreement(seen);
-        }
+      if (guided != null) {
+        guided.tryHintsOn(scenario);
+      }
+      boolean ranChangedLine = guided != null && guided.learn(seen);
+      if (ranChangedLine
+          && seen.difference == Difference.NONE
+          && agreements++ < AGREEMENTS_CHECKED) {
+        reverts.noteAgreement(seen);
       }
     }
     if (seen.difference != Difference.NONE && found.consider(seen, used) != null) {
@@ -194,6 +194,9 @@ public final class ChangeSearch implements Callable<Comparison> {
     if (finding != null) {
       finding = confirmed == null ? finding : shrunk(finding);
       found.add(finding);
+      if (guided != null) {
+        guided.breedFrom(finding.witness.scenario);
+      }
       coverage.addCompared(finding.witness, finding.members);
       if (finding.witness.difference != Difference.ENDS_CRASH) {
         open.removeAll(finding.members);
@@ -209,25 +212,34 @@ public final class ChangeSearch implements Callable<Comparison> {
   }
 
   private Finding shrunk(Finding finding) {
-    Predicate<Scenario> holds = scenario -> like(versions.repeat(scenario, 1), finding) != null;
+    Predicate<Scenario> holds = scenario -> stillShows(scenario, finding);
     Scenario whole = finding.witness.scenario;
-    List<Scenario> steps = finding.cause.revert == null ? new ArrayList<>() : earlierSteps(whole);
-    Scenario start = steps.stream().filter(holds).findFirst().orElse(whole);
+    // The first step to differ is what matters.
+    List<Scenario> simpler =
+        finding.cause.revert == null ? new ArrayList<>() : whole.earlierSteps();
+    if (whole.withoutFailingStubs() != whole) {
+      simpler.add(answered(whole.withoutFailingStubs()));
+    }
+    Scenario start = simpler.stream().filter(holds).findFirst().orElse(whole);
     Finding plain =
         like(versions.confirm(context.shrinker().shrink(start, holds), null, 1), finding);
     return plain == null ? finding : plain;
   }
 
-  /** Each call that sets the subject up, as the last one. The first to differ is what matters. */
-  private static List<Scenario> earlierSteps(Scenario scenario) {
-    List<Scenario> steps = new ArrayList<>();
-    List<Node> calls = scenario.subject == null ? Collections.emptyList() : scenario.subject.parts;
-    for (int i = 1; i < calls.size(); i++) {
-      if (((Call) calls.get(i)).member instanceof Method) {
-        steps.add(new Scenario(scenario.subject.with(calls.subList(0, i)), (Call) calls.get(i)));
-      }
-    }
-    return steps;
+  /** Most do not, which its own edit tells sooner than all the others and the control runs. */
+  private boolean stillShows(Scenario scenario, Finding finding) {
+    Witness seen = versions.follow(scenario, context.executor.run(versions.present(), scenario), 1);
+    return seen.difference != Difference.NONE
+        && (!finding.cause.isExact || reverts.restores(finding.cause.revert, seen))
+        && like(versions.stable(seen, 1), finding) != null;
+  }
+
+  /** With the usual answer to each call that either version makes of a mock. */
+  private Scenario answered(Scenario scenario) {
+    Witness run = versions.glance(scenario);
+    List<Mock.Received> calls = new ArrayList<>(run.first.received);
+    calls.addAll(run.other.received);
+    return context.mocks().answering(scenario, calls);
   }
 
   /** Null unless it shows the same, and as well. */
@@ -258,6 +270,7 @@ public final class ChangeSearch implements Callable<Comparison> {
               .writeTo(new DifferingCall());
       call.kind = finding.witness.kind();
       call.members = finding.members;
+      call.membersAtChange = coverage.runAtChangeBy(finding.witness);
       call.revert = finding.cause.revert;
       differences.add(call);
     }

@@ -12,6 +12,9 @@ import java.util.List;
 
 /** Puts what a version does on a witness as data, for a client that words it or checks it. */
 final class Effects {
+  // What shows the message of an exception that a library or a mock has made.
+  private static final String GETTER = "thrown.getMessage()";
+
   private final ScenarioScript script;
   private final Imports imports;
 
@@ -26,7 +29,8 @@ final class Effects {
     if (!execution.isComplete()) {
       return null;
     } else if (execution.ending != Ending.RETURNED) {
-      return fact == null || fact.kind == Kind.MESSAGE ? thrown(execution) : ofState(fact);
+      boolean isOfMessage = fact == null || fact.kind == Kind.MESSAGE || GETTER.equals(fact.actual);
+      return isOfMessage ? thrown(execution) : ofState(fact);
     } else if (fact == null) {
       return effect("returns", script.call, "", "");
     } else if (fact.kind != Kind.REMARK && fact.actual.contains(Fact.RESULT)) {
@@ -41,9 +45,9 @@ final class Effects {
   }
 
   private Effect thrown(Execution execution) {
-    Fact message = execution.facts.get(Fact.MESSAGE);
+    Fact message = execution.facts.getOrDefault(Fact.MESSAGE, execution.facts.get(GETTER));
     String text = execution.thrown.getMessage();
-    boolean says = message != null && text != null && !execution.unstable.contains(Fact.MESSAGE);
+    boolean says = message != null && text != null && !execution.unstable.contains(message.key());
     String type = execution.thrown.getClass().getSimpleName();
     return effect("throws", type, says ? message.expected : "", says ? text : "");
   }

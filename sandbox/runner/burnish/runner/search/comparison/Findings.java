@@ -1,11 +1,11 @@
 package burnish.runner.search.comparison;
 
 import burnish.runner.search.scenarios.Mock;
-import java.lang.reflect.Member;
-import java.lang.reflect.Modifier;
+import burnish.runner.search.scenarios.Scenario;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -13,12 +13,16 @@ import java.util.Set;
  * one for each kind and set of changed members.
  */
 final class Findings {
-  // What makes a witness better than another: it shows one edit alone, no version crashes on it,
-  // it compiles with the project's libraries, and anyone can call it.
-  private static final int EXACT = 8;
-  private static final int MEANT = 4;
-  private static final int COMPILES = 2;
-  private static final int PUBLIC = 1;
+  // What makes a witness better than another: it shows one edit alone, it compiles with the
+  // project's libraries, no version crashes on it, no collaborator fails, anyone can call it, and
+  // it needs no mock.
+  private static final int EXACT = 64;
+  private static final int COMPILES = 32;
+  private static final int MEANT = 16;
+  private static final int ORDINARY = 8;
+  private static final int PUBLIC_CALL = 4;
+  private static final int PUBLIC_SET_UP = 2;
+  private static final int UNMOCKED = 1;
 
   static final class Finding {
     final Witness witness;
@@ -73,7 +77,10 @@ final class Findings {
 
   void add(Finding finding) {
     Integer revert = finding.cause.revert;
-    found.removeIf(other -> revert != null && revert.equals(other.cause.revert));
+    found.removeIf(
+        other ->
+            Objects.equals(revert, other.cause.revert)
+                && (revert != null || isLike(other, finding)));
     found.add(finding);
   }
 
@@ -98,11 +105,14 @@ final class Findings {
   /** A call that also uses other members most likely differs for the reason that is known. */
   private boolean isKnown(Finding finding) {
     return found.stream()
-        .anyMatch(
-            known ->
-                known.witness.kind().equals(finding.witness.kind())
-                    && finding.members.containsAll(known.members)
-                    && finding.members.isEmpty() == known.members.isEmpty());
+        .filter(known -> compiles(known.witness) || !compiles(finding.witness))
+        .anyMatch(known -> isLike(known, finding));
+  }
+
+  private static boolean isLike(Finding known, Finding finding) {
+    return known.witness.kind().equals(finding.witness.kind())
+        && finding.members.containsAll(known.members)
+        && finding.members.isEmpty() == known.members.isEmpty();
   }
 
   private int rankOf(Integer revert) {
@@ -114,20 +124,25 @@ final class Findings {
   }
 
   private boolean compiles(Witness witness) {
-    return hasMockito
-        || witness.scenario.nodes().stream()
-            .noneMatch(node -> node instanceof Mock && !((Mock) node).asLambda);
+    Scenario scenario = witness.scenario;
+    return (hasMockito || !needsMockito(scenario))
+        && scenario.confinedTo().stream().map(Class::getPackage).distinct().count() <= 1;
+  }
+
+  private static boolean needsMockito(Scenario scenario) {
+    return scenario.nodes().stream()
+        .anyMatch(node -> node instanceof Mock && !((Mock) node).asLambda);
   }
 
   private int rank(Witness witness, boolean isExact) {
-    Member entry = witness.scenario.act.member;
-    boolean isPublic =
-        Modifier.isPublic(entry.getModifiers() & entry.getDeclaringClass().getModifiers());
-    boolean isMeant = witness.difference == Difference.BEHAVIOUR;
+    Scenario scenario = witness.scenario;
     return 1
         + (isExact ? EXACT : 0)
-        + (isMeant ? MEANT : 0)
         + (compiles(witness) ? COMPILES : 0)
-        + (isPublic ? PUBLIC : 0);
+        + (witness.difference == Difference.BEHAVIOUR ? MEANT : 0)
+        + (scenario.withoutFailingStubs() == scenario ? ORDINARY : 0)
+        + (scenario.act.confinedTo() == null ? PUBLIC_CALL : 0)
+        + (scenario.confinedTo().isEmpty() ? PUBLIC_SET_UP : 0)
+        + (needsMockito(scenario) ? 0 : UNMOCKED);
   }
 }

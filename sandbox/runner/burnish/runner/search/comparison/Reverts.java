@@ -58,6 +58,12 @@ final class Reverts {
     return entangled.get(revert);
   }
 
+  /** Whether taking that edit back gives any of the old behaviour back. */
+  boolean restores(int revert, Witness witness) {
+    Set<String> open = topics(witness.first, witness.other);
+    return !restored(witness.first, run(loaders.get(revert), witness), open).isEmpty();
+  }
+
   /** Learns from a call on which old and new agree. */
   void noteAgreement(Witness run) {
     for (int i = entangled.nextClearBit(0); i < size(); i = entangled.nextClearBit(i + 1)) {

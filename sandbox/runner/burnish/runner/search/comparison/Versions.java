@@ -51,6 +51,12 @@ final class Versions {
     return new Witness(scenario, null, first, other);
   }
 
+  /** A quick run of the first two versions. */
+  Witness glance(Scenario scenario) {
+    Execution first = executor.run(present(), scenario, Mode.GLANCE);
+    return new Witness(scenario, null, first, executor.run(loaders.get(1), scenario, Mode.GLANCE));
+  }
+
   /** Null unless they differ whatever ran before. This loads no classes. */
   Witness repeat(Scenario scenario, int version) {
     Execution first = executor.run(present(), scenario);
@@ -83,7 +89,8 @@ final class Versions {
     return history == null ? controls::get : after(history);
   }
 
-  private Witness stable(Witness seen, int version) {
+  /** Null unless the difference also shows in control runs. */
+  Witness stable(Witness seen, int version) {
     Source control = controlsFor(seen.history);
     boolean holds =
         seen.difference != Difference.NONE

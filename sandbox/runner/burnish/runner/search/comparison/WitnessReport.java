@@ -15,7 +15,6 @@ import burnish.runner.search.writing.AssertionChooser;
 import burnish.runner.search.writing.GeneratedTest;
 import burnish.runner.search.writing.Imports;
 import burnish.runner.search.writing.TestNames;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -63,6 +62,7 @@ final class WitnessReport {
   <C extends FoundCall> C writeTo(C found) {
     List<Fact> shown = new ArrayList<>();
     executions.forEach(execution -> shown.addAll(facts(execution)));
+    executions.forEach(execution -> shown.addAll(deeds(execution)));
     // Whether a list is shared or can be modified depends on what kind it is.
     boolean readOnly = shown.stream().noneMatch(fact -> fact.isClause);
     for (int i = 0; i < executions.size() && readOnly; i++) {
@@ -79,7 +79,7 @@ final class WitnessReport {
     for (Execution execution : executions) {
       FoundCall.Behaviour behaviour = new FoundCall.Behaviour();
       behaviour.summary = imports.shorten(summary(execution, script));
-      behaviour.effect = new Effects(script, imports).of(execution, facts(execution));
+      behaviour.effect = new Effects(script, imports).of(execution, deeds(execution));
       behaviour.test = test(execution, readOnly);
       found.behaviours.add(behaviour);
     }
@@ -93,13 +93,12 @@ final class WitnessReport {
 
   private String subject() {
     String called = scenario.act.member.getDeclaringClass().getName();
-    if (Modifier.isPublic(scenario.act.member.getModifiers())) {
-      for (Fact topic : topics.values()) {
-        String owner = hidden.neededBy(topic);
-        if (owner != null && !packageOf(owner).equals(packageOf(called))) {
-          return owner;
-        }
-      }
+    List<String> owners = new ArrayList<>();
+    scenario.confinedTo().forEach(type -> owners.add(type.getName()));
+    topics.values().forEach(topic -> owners.add(hidden.neededBy(topic)));
+    owners.removeIf(owner -> owner == null);
+    if (!owners.isEmpty() && !packageOf(owners.get(0)).equals(packageOf(called))) {
+      return owners.get(0);
     }
     return context.project.has(called) ? called : context.request.classes.get(0);
   }
@@ -146,6 +145,25 @@ final class WitnessReport {
       facts.add(result);
     }
     return facts;
+  }
+
+  /** Its facts, with the call that it made instead in the place of one that it did not make. */
+  private List<Fact> deeds(Execution execution) {
+    List<Fact> facts = facts(execution);
+    facts.replaceAll(
+        fact ->
+            fact.kind == Kind.CALLS && "0".equals(fact.expected) ? instead(fact, execution) : fact);
+    return facts;
+  }
+
+  private Fact instead(Fact missing, Execution execution) {
+    String method = missing.actual.substring(0, missing.actual.indexOf('(') + 1);
+    return execution.facts.values().stream()
+        .filter(fact -> fact.kind == Kind.CALLS && fact.actual.startsWith(method))
+        .filter(fact -> !execution.unstable.contains(fact.key()))
+        .filter(fact -> executions.stream().anyMatch(each -> !each.facts.containsKey(fact.key())))
+        .findFirst()
+        .orElse(missing);
   }
 
   private String summary(Execution execution, ScenarioScript script) {

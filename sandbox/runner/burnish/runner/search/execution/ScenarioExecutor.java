@@ -35,7 +35,9 @@ public final class ScenarioExecutor {
     /** With collections that cannot be changed, which are shorter to write. */
     READ_ONLY,
     /** Without the last call, to see what that changes. */
-    SET_UP
+    SET_UP,
+    /** With a look at the result's own value, and at nothing within it or around it. */
+    GLANCE
   }
 
   /** In steps. Unlike time, it is the same whenever a search is repeated. */
@@ -205,7 +207,11 @@ public final class ScenarioExecutor {
     if (Trace.stop() == null && execution.isOrderly()) {
       run.listening = false;
       Trace.allow(allowance);
-      observe(run, result, execution);
+      if (mode == Mode.GLANCE) {
+        new ValueObserver(catalogue, run, execution).glance(scenario.act.slot.type, result);
+      } else {
+        observe(run, result, execution);
+      }
     }
   }
 

@@ -123,6 +123,10 @@ final class ValueObserver {
         : type;
   }
 
+  void glance(JavaType type, Object result) throws ReflectiveOperationException {
+    observe(Fact.RESULT, type, result, DEEPEST);
+  }
+
   /** Of an object whose static type is not known. */
   void observeUnnamed(String actual, Object value) throws ReflectiveOperationException {
     Class<?> own = catalogue.load(value.getClass().getName());

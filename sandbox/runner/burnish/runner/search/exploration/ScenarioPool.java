@@ -20,7 +20,7 @@ public final class ScenarioPool {
     return scenarios.isEmpty();
   }
 
-  Scenario pick() {
+  public Scenario pick() {
     return random.pick(scenarios);
   }
 

@@ -6,6 +6,7 @@ import burnish.runner.search.execution.Supervisor;
 import burnish.runner.search.generation.MockGenerator;
 import burnish.runner.search.generation.Obstacles;
 import burnish.runner.search.generation.ScenarioGenerator;
+import burnish.runner.search.generation.TestCarver;
 import burnish.runner.search.instrumentation.Bytecode;
 import burnish.runner.search.instrumentation.ProbeInserter;
 import burnish.runner.search.instrumentation.Trace;
@@ -97,6 +98,12 @@ public final class SearchContext {
 
   public MockGenerator mocks() {
     return generator.mocks;
+  }
+
+  public TestCarver carver() {
+    // What it cannot build mostly has no bearing on the change.
+    Obstacles unheard = new Obstacles(request);
+    return new TestCarver(catalogue, new ScenarioGenerator(catalogue, seeds, unheard));
   }
 
   public Shrinker shrinker() {

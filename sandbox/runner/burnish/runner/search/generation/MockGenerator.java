@@ -127,9 +127,11 @@ public final class MockGenerator {
     }
     boolean canMock = canMock(type);
     boolean isFunction = type.isInterface() && methods(type, true).size() == 1;
+    // A call with a mock is no Java that a project without Mockito can run.
+    int percent = canMock && !catalogue.request.mockito ? 15 : 60;
     boolean wanted =
         Modifier.isAbstract(type.getModifiers())
-            ? random.chance(60)
+            ? random.chance(percent)
             : Declarations.isCollaborator(type);
     if (buildable && !wanted) {
       return null;

@@ -275,10 +275,7 @@ public final class ScenarioGenerator {
       return null;
     }
     Member creator = typical && type.raw.isEnum() ? options.get(0) : random.pick(options);
-    // Other classes' factories tend to do much more than a test needs.
-    for (int i = 0;
-        i < OWN_CREATOR_BIAS && !type.raw.isAssignableFrom(creator.getDeclaringClass());
-        i++) {
+    for (int i = 0; i < OWN_CREATOR_BIAS && !isUsual(creator, type); i++) {
       creator = random.pick(options);
     }
     Class<?> declaring = creator.getDeclaringClass();
@@ -302,9 +299,24 @@ public final class ScenarioGenerator {
     parts.addAll(arguments(owner, creator, depth));
     // A library's object is known by its interface, unless it can be read as a map.
     boolean keepsType = LibraryTypes.isBuilt(type.raw) && !owner.is(Map.class);
-    JavaType made =
-        Creators.product(creator) == type.raw || keepsType ? type : result(owner, creator);
+    boolean isAsAsked = Creators.product(creator) == type.raw && !takesType(creator);
+    JavaType made = isAsAsked || keepsType ? type : result(owner, creator);
     return new Call(new Slot(made), owner, creator, chained, parts);
+  }
+
+  /**
+   * Other classes' factories do much more than a test needs, and hidden ones trust their caller.
+   */
+  private boolean isUsual(Member creator, JavaType type) {
+    return type.raw.isAssignableFrom(creator.getDeclaringClass())
+        && (!catalogue.request.judgesChange || Modifier.isPublic(creator.getModifiers()));
+  }
+
+  /** Then its argument decides the type argument of what it gives. */
+  private static boolean takesType(Member creator) {
+    return creator instanceof Method
+        && Arrays.stream(((Method) creator).getParameterTypes())
+            .anyMatch(java.lang.reflect.Type.class::isAssignableFrom);
   }
 
   private Node step(Instance instance, int depth) {
@@ -346,7 +358,7 @@ public final class ScenarioGenerator {
     return argument.edited(parts -> parts.set(0, origin));
   }
 
-  private static JavaType result(JavaType owner, Member member) {
+  static JavaType result(JavaType owner, Member member) {
     if (member instanceof Constructor) {
       return owner;
     } else if (member instanceof Method) {

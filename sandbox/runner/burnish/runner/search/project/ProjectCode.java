@@ -31,9 +31,11 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** The project's class files, and what they tell that reflection does not. */
 public final class ProjectCode {
@@ -192,6 +194,22 @@ public final class ProjectCode {
                     opcode -> opcode >= 0 && (opcode < Opcodes.IRETURN || opcode > Opcodes.ARETURN))
                 .toArray(),
             new int[] {Opcodes.ALOAD, Opcodes.GETFIELD});
+  }
+
+  /** Whether a method always returns the object that it is called on. */
+  public boolean returnsThis(Method method) {
+    MethodNode code = code(method);
+    boolean returns = false;
+    for (AbstractInsnNode each : code == null ? new InsnList() : code.instructions) {
+      if (each.getOpcode() == Opcodes.ARETURN) {
+        AbstractInsnNode value = Bytecode.previous(each);
+        if (value.getOpcode() != Opcodes.ALOAD || ((VarInsnNode) value).var != 0) {
+          return false;
+        }
+        returns = true;
+      }
+    }
+    return returns;
   }
 
   /** Whether a method seems to leave all state as it is. */

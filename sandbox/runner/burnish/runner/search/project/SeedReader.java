@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
@@ -95,14 +96,18 @@ public final class SeedReader implements Opcodes {
   }
 
   /** The words on the lines in which two versions of a resource differ. Either may be null. */
-  public void readResource(byte[] before, byte[] after) {
+  public static List<String> changedWords(byte[] before, byte[] after) {
     Set<String> old = lines(before);
     Set<String> now = lines(after);
-    Stream.concat(old.stream(), now.stream())
+    return Stream.concat(old.stream(), now.stream())
         .filter(line -> !old.contains(line) || !now.contains(line))
         .flatMap(SEPARATORS::splitAsStream)
         .limit(MOST_WORDS)
-        .forEach(word -> seeds.add(word.matches("-?\\d{1,15}") ? Long.valueOf(word) : word));
+        .collect(Collectors.toList());
+  }
+
+  public void readWord(String word) {
+    seeds.add(word.matches("-?\\d{1,15}") ? Long.valueOf(word) : word);
   }
 
   private static Set<String> lines(byte[] content) {

@@ -38,6 +38,61 @@ public final class Call extends Node {
     this.chained = chained;
   }
 
+  /** The same call, with its receiver as its first part. */
+  public Call on(Node receiver) {
+    List<Node> all = new ArrayList<>(parts);
+    all.add(0, receiver);
+    return new Call(slot, owner, member, true, all);
+  }
+
+  /**
+   * The scenario that ends with this call of a method on {@code subject}, or on its own receiver.
+   */
+  Scenario asLast(Instance subject) {
+    if (!(member instanceof Method)) {
+      return null;
+    } else if (!chained) {
+      return new Scenario(subject, this);
+    }
+    Call last = new Call(slot, owner, member, false, parts.subList(1, parts.size()));
+    boolean standsAlone = subject == null && parts.get(0) instanceof Instance;
+    return standsAlone ? new Scenario((Instance) parts.get(0), last) : null;
+  }
+
+  /** The class in whose package it has to be written. Null if it can stand anywhere. */
+  public Class<?> confinedTo() {
+    if (member instanceof Field && !isConstant()) {
+      return null;
+    } else if (!Modifier.isPublic(member.getModifiers())) {
+      return member.getDeclaringClass();
+    }
+    return Modifier.isPublic(owner.raw.getModifiers()) ? null : owner.raw;
+  }
+
+  /** Whether, as a step, it is a call on the object itself, and not on what that gives. */
+  boolean isDirect() {
+    return !chained;
+  }
+
+  void applyAsStep(ScenarioRun run, Object object) throws ReflectiveOperationException {
+    Object outer = run.receiver;
+    run.receiver = object;
+    if (chained) {
+      build(run);
+    } else {
+      apply(run, object, run.values(parts));
+    }
+    run.receiver = outer;
+  }
+
+  String writeAsStep(ScenarioScript script, String variable) {
+    String outer = script.receiver;
+    script.receiver = variable;
+    String text = chained ? write(script) : write(script, variable);
+    script.receiver = outer;
+    return text;
+  }
+
   public boolean isConstant() {
     return member instanceof Field && !Declarations.needsReceiver(member);
   }

@@ -58,7 +58,7 @@ public final class Instance extends Node {
         run.wiringCallsMocks = !run.received.isEmpty();
       }
       if (i < parts.size()) {
-        ((Call) parts.get(i)).apply(run, object, run.values(parts.get(i).parts));
+        ((Call) parts.get(i)).applyAsStep(run, object);
       }
     }
     return object;
@@ -68,16 +68,21 @@ public final class Instance extends Node {
   String write(ScenarioScript script) {
     String creation = origin().write(script);
     List<Node> steps = parts.subList(1, parts.size());
-    if (steps.stream()
-        .allMatch(step -> Declarations.isBuilder(type().raw) && step.slot.type.raw == type().raw)) {
+    if (steps.stream().allMatch(this::isFluent)) {
       for (Node step : steps) {
         creation = ((Call) step).write(script, creation);
       }
       return creation;
     }
     String variable = script.declare(this, type(), creation);
-    steps.forEach(step -> script.add(((Call) step).write(script, variable)));
+    steps.forEach(step -> script.add(((Call) step).writeAsStep(script, variable)));
     return variable;
+  }
+
+  private boolean isFluent(Node step) {
+    return Declarations.isBuilder(type().raw)
+        && step.slot.type.raw == type().raw
+        && ((Call) step).isDirect();
   }
 
   @Override
@@ -87,7 +92,7 @@ public final class Instance extends Node {
       if (i < fixedParts() && call.parts.stream().allMatch(script::isGiven)) {
         script.expressions(call.parts);
       } else {
-        script.add(call.write(script, field));
+        script.add(call.writeAsStep(script, field));
       }
     }
   }

@@ -50,6 +50,39 @@ public final class Scenario {
     return subject != null && subject.isComponent();
   }
 
+  /** Each call that gives the subject or sets it up, as the last one. They are in their order. */
+  public List<Scenario> earlierSteps() {
+    List<Scenario> steps = new ArrayList<>();
+    for (int i = 0; subject != null && i < subject.parts.size(); i++) {
+      Call call = (Call) subject.parts.get(i);
+      Scenario step = call.asLast(i == 0 ? null : subject.with(subject.parts.subList(0, i)));
+      if (step != null) {
+        steps.addAll(i == 0 ? step.earlierSteps() : Collections.emptyList());
+        steps.add(step);
+      }
+    }
+    return steps;
+  }
+
+  /** The classes that it uses in a way that is not public. */
+  public List<Class<?>> confinedTo() {
+    List<Class<?>> classes = new ArrayList<>();
+    nodes().forEach(node -> classes.add(node instanceof Call ? ((Call) node).confinedTo() : null));
+    classes.removeIf(type -> type == null);
+    return classes;
+  }
+
+  /** The same scenario if no stub throws. */
+  public Scenario withoutFailingStubs() {
+    return nodes().stream().noneMatch(Scenario::fails)
+        ? this
+        : withMocks(mock -> mock.edited(stubs -> stubs.removeIf(Scenario::fails)));
+  }
+
+  private static boolean fails(Node node) {
+    return node instanceof Stub && ((Stub) node).throwing;
+  }
+
   public Scenario replacing(Node old, Node replacement) {
     return changed(node -> node == old ? replacement : node);
   }

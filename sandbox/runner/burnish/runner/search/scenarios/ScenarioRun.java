@@ -26,6 +26,9 @@ public final class ScenarioRun {
   /** The member that was called last. */
   public Member calling;
 
+  /** The object that is taking a step. */
+  Object receiver;
+
   private final Consumer<Member> beforeCall;
   private final IdentityHashMap<Node, Object> values = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Node> makers = new IdentityHashMap<>();
@@ -47,7 +50,7 @@ public final class ScenarioRun {
   }
 
   public Object value(Node node) throws ReflectiveOperationException {
-    if (node instanceof Literal) {
+    if (node instanceof Literal || node instanceof Receiver) {
       return node.build(this);
     }
     if (!values.containsKey(node)) {

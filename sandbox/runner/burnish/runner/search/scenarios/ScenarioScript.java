@@ -41,6 +41,9 @@ public final class ScenarioScript {
   public boolean throwsChecked;
   public boolean hasMocks;
 
+  /** The variable of the object that is taking a step. */
+  String receiver;
+
   final Set<String> helpers;
   private final Map<Node, String> given;
 
@@ -99,9 +102,8 @@ public final class ScenarioScript {
     if (subject != null && !subject.origin().parts.isEmpty()) {
       named.add(subject);
     }
-    String receiver =
-        subject == null ? JavaSource.name(scenario.act.owner.raw) : expression(subject);
-    call = scenario.act.write(this, receiver);
+    String target = subject == null ? JavaSource.name(scenario.act.owner.raw) : expression(subject);
+    call = scenario.act.write(this, target);
   }
 
   /** With variables in the place of their marks. */
