@@ -56,9 +56,11 @@ async def review(checker: Checker, before: Snapshot, after: Snapshot) -> dict[st
     found: list[BehaviourChange] = []
     async for searched in search.results(no_progress):
         found += searched.changes
-    wrong, unchecked = await wrong_claims(checker, old, new, [each.difference for each in found])
-    calls = [f"{each.path}:{each.line}: {behaviour_message(each)}" for each in found]
-    return {"calls": calls, "wrong": wrong, "unchecked": unchecked, "has_old_tests": old.ok}
+    shown = [each for each in found if each.compiles]
+    wrong, unchecked = await wrong_claims(checker, old, new, [each.difference for each in shown])
+    calls = [f"{each.path}:{each.line}: {behaviour_message(each)}" for each in shown]
+    counts = {"unchecked": unchecked, "withheld": len(found) - len(shown)}
+    return {"calls": calls, "wrong": wrong, **counts, "has_old_tests": old.ok}
 
 
 async def run(arguments: argparse.Namespace, commits: list[Commit], deadline: float) -> None:
@@ -90,6 +92,10 @@ def results_in(file: Path) -> list[dict]:
     return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
 
 
+def only_withheld(result: dict) -> bool:
+    return bool(result["withheld"]) and not result["calls"]
+
+
 def summary(commits: list[Commit], results: list[dict]) -> bool:
     """Says whether the targets are met."""
     shares = {}
@@ -97,6 +103,7 @@ def summary(commits: list[Commit], results: list[dict]) -> bool:
         ran = [each for each in results if each["label"] == label and "calls" in each]
         found, listed = sum(bool(r["calls"]) for r in ran), sum(c.label == label for c in commits)
         print(f"{label}: a differing call in {found} of {len(ran)} that ran, of {listed} listed")
+        print(f"  and only one that does not compile in {sum(map(only_withheld, ran))}")
         shares[label] = found / listed if listed else 0
     calls, wrong = (sum(len(each.get(key, ())) for each in results) for key in ("calls", "wrong"))
     unchecked = sum(each.get("unchecked", 0) for each in results)

@@ -11,6 +11,7 @@ from burnish._core.findings import REVIEW, Check, CheckResult, Finding
 from burnish._core.settings.reporting import ReviewSettings
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import Span
+from burnish._service.agents.replies import review_reply
 from burnish._service.review_page import headline, html, markdown
 from burnish._service.review_report import ReviewReport
 
@@ -67,6 +68,11 @@ def test_html_escapes_it():
     assert MARKUP in text
 
 
+def test_html_sets_a_sentences_code_as_code():
+    said = finding("api-changed").model_copy(update={"message": '`f(a < b)` gave "`x`".'})
+    assert "<code>f(a &lt; b)</code> gave &#34;`x`&#34;." in html(report(said), FILES)
+
+
 def test_sarif_has_the_findings_and_what_was_not_compared():
     [run] = sarif(MIXED, Path("/project"), FILES)["runs"]
     [note] = run["invocations"][0]["toolExecutionNotifications"]
@@ -78,6 +84,16 @@ def test_a_review_that_compared_nothing_in_its_time_is_no_pass():
     cut = CheckResult(status="skipped", reason="No time.", counts={"files_left_out": 1})
     assert report().model_copy(update={"review": cut}).is_incomplete
     assert not report().is_incomplete
+
+
+@pytest.mark.parametrize(
+    "gap", ["members_not_compared", "parts_not_compared", "files_left_out", "parts_left_out"]
+)
+def test_no_finding_beside_a_gap_reads_as_clean_nowhere(gap):
+    partial = report().model_copy(update={"review": CheckResult(status="passed", counts={gap: 1})})
+    assert headline(partial) == "Since abc: no findings. Not all of the change was compared."
+    assert review_reply(partial, ["untested"]).page().startswith("The review is incomplete")
+    assert partial.may_get_further == gap.endswith("left_out")
 
 
 def test_the_most_important_comes_first():

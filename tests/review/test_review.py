@@ -1,5 +1,7 @@
 """`burnish review`, on one branch that does many things and on a few that do one."""
 
+from pathlib import Path
+
 import pytest
 
 from burnish._core.findings import Check
@@ -8,14 +10,15 @@ from burnish._service.review_page import headline
 from burnish._service.service import Service
 from tests.support.cli import burnish, replace_in, tree
 from tests.support.git import commit_all, git
-from tests.support.projects import edited, pom, write_project
+from tests.support.projects import edited, quick_pom, write_project
 
 FARES, ZONES = "src/main/java/bus/Fares.java", "src/main/java/bus/Zones.java"
+BUS = "src/main/java/bus/Bus.java"
 TEST, OTHER_TEST = "src/test/java/bus/FaresTest.java", "src/test/java/bus/MovedTest.java"
 HEAD = "package bus;\nimport static org.junit.jupiter.api.Assertions.*;\n"
 HEAD += "import org.junit.jupiter.api.*;\n"
 FILES = {
-    "pom.xml": pom(),
+    "pom.xml": quick_pom(),
     "src/main/resources/zones.properties": "north=2\nsouth=3\n",
     FARES: """package bus;
 public class Fares {
@@ -255,6 +258,28 @@ async def test_the_time_budget_says_what_it_left_out(service, root):
     report = await service.review(ReviewRequest(seconds=1e-9))
     assert headline(report).endswith("no findings. Not all of the change was compared.")
     assert "the behaviour of 1 file (Fares.java); the tests; PMD" in report.review.notes[-1]
+
+
+async def test_a_renamed_class_is_compared_through_its_callers(service, root):
+    git(root, "switch", "--quiet", "--detach")
+    caller = (
+        "package bus;\npublic class Bus { public static int f(int n) { return Fares.fare(n); } }"
+    )
+    commit_all(write_project(root, {BUS: caller}))
+    for path in (BUS, FARES, TEST):
+        text = (root / path).read_text().replace("Fares", "Prices")
+        (root / path).unlink()
+        text = text.replace("return 100;", "return 101;").replace("return code;", 'return "";')
+        write_project(root, {path.replace("Fares", "Prices"): text})
+    report = await service.review(ReviewRequest(base="HEAD"))
+    assert [(Path(f.path).name, f.span.line, f.code) for f in report.review.findings] == [
+        ("Prices.java", 14, "behaviour-changed"),
+        ("Prices.java", 2, "api-changed"),
+    ]
+    notes = "\n".join(report.review.notes)
+    assert "could not be compared for `Prices.ticket(String)`." in notes
+    assert "Moved, renamed or merged: PricesTest#" in notes
+    assert "Updated" not in notes
 
 
 async def test_a_base_that_does_not_compile_is_named(service, root):

@@ -6,6 +6,7 @@ from burnish._core.progress import no_progress
 
 _CLASS = """{package}
 {imports}
+@SuppressWarnings("deprecation")
 public class Shown{number}Test {{
     static void expect(Object stated, Object actual) {{
         boolean same = stated instanceof Double && actual instanceof Double
@@ -76,12 +77,17 @@ def _statement(difference):
 
 def _check(difference, effect):
     call = _statement(difference)
-    if effect is None or effect.kind == "calls":
+    # Mockito cannot see the calls of a static method.
+    if effect is None or (effect.kind == "calls" and effect.subject[0].isupper()):
         return None
     if effect.kind == "throws":
         message = f"expect({effect.value}, caught.getMessage());" if effect.value else ""
         return _THROWS.format(call=call, type=effect.subject, message=message)
     before = " ".join([f"try {{ {call} }} catch (RuntimeException e) {{ }}", *effect.steps])
+    if effect.kind == "calls":
+        mock, _, method = effect.subject.partition(".")
+        times = f"org.mockito.Mockito.times({effect.value})"
+        return f"{before} org.mockito.Mockito.verify({mock}, {times}).{method};"
     before = before if effect.kind == "holds" else ""
     if effect.value:
         return f"{before} expect({effect.value}, {effect.subject});"

@@ -27,6 +27,11 @@ def below(folder: str, path: str) -> str | None:
     return path[len(folder) + 1 :] if inside else None
 
 
+def is_under(path: str, place: str) -> bool:
+    """Whether it is that file, or in that folder."""
+    return path == place or below(place, path) is not None
+
+
 def joined(*parts: str) -> str:
     """A path of these parts, any of which may be the project's root."""
     return "/".join(part for part in parts if part)

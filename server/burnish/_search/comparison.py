@@ -49,6 +49,10 @@ class ChangedMember(_InClass):
     unrun_before: frozenset[int]
     unrun_after: frozenset[int]
 
+    def has_line(self, path: str, line: int) -> bool:
+        """In the new version."""
+        return line in self.lines_after.get(path, ())
+
 
 class ChangedModifiers(_InClass):
     """Of a member that both versions have. One that takes a lock counts as `synchronized`."""
@@ -72,6 +76,8 @@ class Difference(Witness):
     ]  # fmt: skip
     # The names of the changed members that it used.
     members: frozenset[str]
+    # Those of them of which it ran a changed line.
+    members_at_change: frozenset[str] = frozenset()
     # The index of the one of `Scope.reverts` that explains it.
     revert: int | None = None
 

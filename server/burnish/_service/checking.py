@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 
+from burnish._build.patterns import is_under
 from burnish._checks.checker import Checker, Compilation, MutationRun, TestRun
 from burnish._checks.since.change import Change
 from burnish._checks.since.merge_base import MergeBase, merge_base_of
@@ -15,7 +16,7 @@ from burnish._core.progress import Progress, no_progress
 from burnish._core.snapshot import Snapshot, digest_of
 from burnish._service.filters import Filter, breaks_build
 from burnish._service.git import Ancestor, ancestor_of
-from burnish._service.paths import is_under, require_sources_at
+from burnish._service.paths import require_sources_at
 from burnish._service.report import NOT_ASKED, MutantRow, Report, Shard
 from burnish._service.requests import CheckRequest
 from burnish._service.scores import class_scores

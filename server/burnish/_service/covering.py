@@ -8,6 +8,7 @@ from burnish._actions.cover.action import propose_tests
 from burnish._actions.cover.ranking import neediest_first
 from burnish._actions.cover.target import NothingToDoError, Target, changed_target
 from burnish._actions.review.pinning import pins_of, untested_changes
+from burnish._build.patterns import is_under
 from burnish._core.diffs import text_in
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Step
@@ -18,7 +19,7 @@ from burnish._search.results import FoundTest
 from burnish._service import models
 from burnish._service.git import Ancestor, ancestor_of
 from burnish._service.outcomes import combined
-from burnish._service.paths import is_under, require_sources_at
+from burnish._service.paths import require_sources_at
 from burnish._service.requests import CoverClassesRequest, Listener
 from burnish._service.store import MAX_PENDING
 from burnish._service.workspace import Workspace

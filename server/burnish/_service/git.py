@@ -4,8 +4,10 @@ import asyncio
 import io
 import os
 import subprocess
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, product
 from pathlib import Path
 
 from burnish._checks.since.change import Change
@@ -14,6 +16,8 @@ from burnish._core.snapshot import Blob, Snapshot
 from burnish._core.wording import file_name
 
 _DEADLINE_SECONDS = 120
+_ALIKE = 0.5
+_MOST_PAIRS = 2500
 _NOT_FILES = ("120000", "160000")
 # A CI job's checkout has only the last two.
 _MAIN_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master")
@@ -65,9 +69,29 @@ def _with_unstaged(
     """Until a moved file is added, git takes it for a deleted one and a new one."""
     deleted = files.keys() - now.files.keys() - set(renames.values())
     gone = {file_name(path): path for path in sorted(deleted)}
-    added = (path for path, data in files.items() if data is None and path not in renames)
+    added = [path for path, data in files.items() if data is None and path not in renames]
     moves = {path: gone.pop(file_name(path)) for path in added if file_name(path) in gone}
-    return {**renames, **moves}
+    old = {path: data for path in deleted - {*moves.values()} if (data := files[path])}
+    new = {path: now.files[path].data for path in added if path not in moves}
+    return {**renames, **moves, **_paired_by_content(old, new)}
+
+
+def _paired_by_content(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> dict[str, str]:
+    """As git does it: Java files with half of their bytes in common lines, the likest first."""
+    lines = {
+        p: Counter(data.splitlines()) for p, data in {**old, **new}.items() if p.endswith(".java")
+    }
+    pairs = [*islice(product(sorted(lines.keys() & new), sorted(lines.keys() & old)), _MOST_PAIRS)]
+
+    def likeness(pair: tuple[str, str]) -> float:
+        common = (lines[pair[0]] & lines[pair[1]]).elements()
+        return sum(len(line) + 1 for line in common) / max(len(new[pair[0]]), len(old[pair[1]]))
+
+    paired: dict[str, str] = {}
+    for share, (path, origin) in sorted(((likeness(pair), pair) for pair in pairs), reverse=True):
+        if share >= _ALIKE and path not in paired and origin not in paired.values():
+            paired[path] = origin
+    return paired
 
 
 async def lines_changed_since(root: Path, ref: str, snapshot: Snapshot) -> dict[str, set[int]]:

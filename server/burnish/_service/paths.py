@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from burnish._build.patterns import is_under
 from burnish._core.errors import UsageError
 from burnish._core.snapshot import Snapshot
 
@@ -24,10 +25,6 @@ def project_path(root: Path, given: str | Path) -> str:
             f"{given} is outside the project {root}.", "Name the project that it is in."
         )
     raise UsageError(f"{given} does not exist.", f"Give a path from here, or from {root}.")
-
-
-def is_under(path: str, place: str) -> bool:
-    return not place or path == place or path.startswith(f"{place}/")
 
 
 def require_sources_at(places: Sequence[str], snapshot: Snapshot) -> None:

@@ -30,12 +30,12 @@ _TITLES = {
     "pmd": ("new PMD finding", "new PMD findings"),
     "mutation": ("new undetected mutant", "new undetected mutants"),
 }
-_GAPS = ("members_not_compared", "files_left_out", "parts_left_out")
 # GitHub takes 65,536 characters in a comment.
 _MARKDOWN_SIZE = 55_000
 _LONGEST_BLOCK = 3000
 _WIDTH = 110
 _CONTEXT_LINES = 2
+_CODE = re.compile(r"(?<!\S)`([^`\n]+)`(?![^\s.,:;])")
 
 
 class Row(NamedTuple):
@@ -48,9 +48,7 @@ class Row(NamedTuple):
 def headline(report: ReviewReport) -> str:
     kinds = Counter(map(kind_of, report.findings))
     counts = [f"{count:,} {_TITLES[kind][count > 1]}" for kind, count in kinds.items()]
-    review = report.review
-    has_gaps = review.reason or not review.counts.keys().isdisjoint(_GAPS)
-    caveat = " Not all of the change was compared." if has_gaps else ""
+    caveat = " Not all of the change was compared." if report.is_partial else ""
     return f"Since {report.base[:10]}: {', '.join(counts) or 'no findings'}.{caveat}"
 
 
@@ -95,6 +93,7 @@ def html(report: ReviewReport, snapshot: Snapshot) -> str:
         sections=sections(report),
         rows=rows(report),
         excerpt=excerpt,
+        split_at_code=_CODE.split,
     )
 
 
@@ -124,7 +123,7 @@ def _details(name: str, result: CheckResult) -> str:
 def _finding_markdown(finding: Finding) -> Iterator[str]:
     place = f"{finding.path}:{finding.span.line}"
     yield _code(f"{place} {finding.code}" if finding.check == Check.PMD else place)
-    if finding.check == REVIEW and "call" in finding.data:
+    if finding.check == REVIEW and finding.data.get("call"):
         sentence, _, setup = finding.message.partition("\n")
         yield _block(_wrapped(sentence))
         if setup:

@@ -40,9 +40,15 @@ class ReviewReport(Report):
 
     @property
     def is_partial(self) -> bool:
-        """Whether it is incomplete, or time or a version that does not compile left parts out."""
+        """Whether anything was left out, so that no finding does not mean a clean change."""
+        has_gaps = any(self.review.counts.get(f"{n}_not_compared") for n in ("members", "parts"))
+        return has_gaps or self.may_get_further or self.review.status == "skipped"
+
+    @property
+    def may_get_further(self) -> bool:
+        """Whether what stopped it was the time, or a fault."""
         was_cut = any(self.review.counts.get(f"{what}_left_out") for what in ("files", "parts"))
-        return self.is_incomplete or was_cut or self.review.status == "skipped"
+        return was_cut or self.is_incomplete
 
     def failing(self, kinds: Collection[str]) -> list[Finding]:
         return [

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from burnish._actions.context import Context
 from burnish._actions.review.action import Options, Reviewed, review
 from burnish._actions.review.pinning import pin
+from burnish._build.patterns import is_under
 from burnish._checks.since.change import Change
 from burnish._core.findings import Check, CheckResult
 from burnish._core.progress import Progress
@@ -13,7 +14,6 @@ from burnish._core.settings.schema import Settings
 from burnish._core.snapshot import Snapshot
 from burnish._service.filters import Filter
 from burnish._service.git import ancestor_of
-from burnish._service.paths import is_under
 from burnish._service.report import NOT_ASKED
 from burnish._service.requests import PinRequest, ReviewRequest
 from burnish._service.review_report import ReviewReport

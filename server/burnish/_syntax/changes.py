@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 
 from burnish._core.diffs import Hunk, hunks
 from burnish._syntax.source import JavaFile, Member, parse, walk
@@ -32,16 +32,36 @@ class Change:
         return code_tokens(self.new.text)
 
     @cached_property
+    def old_rows(self) -> list[list[Token]]:
+        """The tokens of each line that has code."""
+        return _rows(self.old_tokens)
+
+    @cached_property
+    def new_rows(self) -> list[list[Token]]:
+        return _rows(self.new_tokens)
+
+    @cached_property
+    def row_hunks(self) -> list[Hunk]:
+        """A lone `}` between two changes may have been matched with that of another block."""
+        old, new = ([*map(_texts, rows)] for rows in (self.old_rows, self.new_rows))
+        joined: list[Hunk] = []
+        for hunk in hunks(old, new):
+            between = old[joined[-1].old.stop : hunk.old.start] if joined else []
+            first = joined.pop() if {*chain(*between)} == {"}"} else hunk
+            went = range(first.old.start, hunk.old.stop)
+            joined.append(Hunk(went, range(first.new.start, hunk.new.stop)))
+        return joined
+
+    @cached_property
     def hunks(self) -> list[Hunk]:
         """Lines are matched first, or one statement's `);` would be taken for another's."""
-        old_lines, new_lines = _lines(self.old_tokens), _lines(self.new_tokens)
-        old_starts = [0, *accumulate(map(len, old_lines))]
-        new_starts = [0, *accumulate(map(len, new_lines))]
+        old_starts = [0, *accumulate(map(len, self.old_rows))]
+        new_starts = [0, *accumulate(map(len, self.new_rows))]
         found = []
-        for lines in hunks(old_lines, new_lines):
-            old_at, new_at = old_starts[lines.old.start], new_starts[lines.new.start]
-            old = [text for index in lines.old for text in old_lines[index]]
-            new = [text for index in lines.new for text in new_lines[index]]
+        for rows in self.row_hunks:
+            old_at, new_at = old_starts[rows.old.start], new_starts[rows.new.start]
+            old = _texts(self.old_tokens[old_at : old_starts[rows.old.stop]])
+            new = _texts(self.new_tokens[new_at : new_starts[rows.new.stop]])
             found += [
                 Hunk(_shifted(hunk.old, old_at), _shifted(hunk.new, new_at))
                 for hunk in hunks(old, new)
@@ -92,9 +112,12 @@ def change_between(old: str, new: str) -> Change:
     return Change(parse(old), parse(new))
 
 
-def _lines(tokens: list[Token]) -> list[tuple[str, ...]]:
-    lines = groupby(tokens, key=lambda token: token.line)
-    return [tuple(token.text for token in line) for _, line in lines]
+def _rows(tokens: list[Token]) -> list[list[Token]]:
+    return [[*row] for _, row in groupby(tokens, key=lambda token: token.line)]
+
+
+def _texts(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple(token.text for token in tokens)
 
 
 def _shifted(indexes: range, by: int) -> range:

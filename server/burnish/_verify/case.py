@@ -1,6 +1,6 @@
 """One change before the rules: its two snapshots, and what the checks made of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -75,10 +75,7 @@ class Case:
         self.context.progress(Step("Searching for a difference"))
         # Tests that compile in neither version do not keep the main code from running.
         if not (old.ok or new.ok):
-            old, new = (
-                replace(c, sets=(*(s for s in c.sets if not s.source_set.is_test),))
-                for c in (old, new)
-            )
+            old, new = old.without_tests(), new.without_tests()
         return await compare(self.checker, old, new, seed=self.context.settings.seed, **options)
 
     async def variant(self, texts: dict[str, str]) -> Compilation:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from burnish._actions.context import Context
-from burnish._build.patterns import below
+from burnish._build.patterns import is_under
 from burnish._build.source_sets import home_of
 from burnish._checks.checker import TestRun
 from burnish._checks.compiling.compilation import errors_of, is_compiled
@@ -23,7 +23,7 @@ def require_source(context: Context, path: str) -> None:
 
 def sources_below(context: Context, snapshot: Snapshot, path: str) -> list[str]:
     """The Java file at `path`, or those in that folder."""
-    return [p for p in snapshot.files if _is_within(p, path) and home_of(context.checker.model, p)]
+    return [p for p in snapshot.files if is_under(p, path) and home_of(context.checker.model, p)]
 
 
 async def problems_in(
@@ -72,11 +72,7 @@ def is_at(finding: Finding, path: str | None, lines: Collection[int] | None) -> 
     is_on_line = lines is None or any(span.line <= line <= span.end_line for line in lines)
     # A conflict stands for its whole file.
     is_on_line |= finding.code == CONFLICT_MARKERS
-    return _is_within(finding.path, path or "") and is_on_line
-
-
-def _is_within(path: str, place: str) -> bool:
-    return path == place or bool(below(place, path))
+    return is_under(finding.path, path or "") and is_on_line
 
 
 def _require_ran(result: CheckResult) -> None:

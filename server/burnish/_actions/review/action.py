@@ -1,5 +1,6 @@
 """The review of a change. What matters most comes first, and the time budget cuts off the rest."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from burnish._verify.context import VerifierContext
 
 # Searching ends here, which leaves time to ask the tests about what it found.
 _SEARCHING_SHARE = 0.7
+_PARTS = ("the tests", "PMD", "whether tests notice", "mutants")
 _UNFINISHED = "The review ended before it got here."
 
 
@@ -87,6 +89,8 @@ class _Review:
     mutants: MutantReview | None = None
     signatures: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Sentences on what more time would not have compared.
+    not_compared: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
@@ -98,6 +102,11 @@ class _Review:
         earlier = self.old if isinstance(self.base, str) else self.base.compilation
         self.checks[Check.COMPILE] = brought.new_diagnostics(self.change, earlier, self.new)
         self._open_search()
+        if builds := sorted(filter(is_build_file, self.change.paths)):
+            self.not_compared.append(
+                f"What the change of {listed(builds)} does was not compared: old and new code ran "
+                "with today's dependencies."
+            )
         if self.options.behaviour_only:
             await self._part("", self._compare_behaviour, _SEARCHING_SHARE)
             await self._part("whether tests notice", self._ask_the_tests)
@@ -106,15 +115,19 @@ class _Review:
         self.checks |= dict.fromkeys(later, CheckResult.skipped(_UNFINISHED))
         signatures, self.notes[:0] = read_change(self.context, self.old, self.change)
         self.signatures = [each for each in signatures if self.options.wants(each.path)]
-        await gather(
-            [
-                self._part("", self._compare_behaviour, _SEARCHING_SHARE),
-                self._part("the tests", self._run_tests),
-                self._part("PMD", self._run_pmd),
-            ]
-        )
-        await self._part("whether tests notice", self._ask_the_tests)
-        await self._part("mutants", self._try_mutants)
+        testing = asyncio.ensure_future(self._part("the tests", self._run_tests))
+
+        async def behaviour() -> None:
+            await self._part("", self._compare_behaviour, _SEARCHING_SHARE)
+            await testing
+            await self._part("whether tests notice", self._ask_the_tests)
+
+        async def mutants() -> None:
+            """A search keeps one runner for as long as it needs, and these get the others."""
+            await testing
+            await self._part("mutants", self._try_mutants)
+
+        await gather([behaviour(), testing, self._part("PMD", self._run_pmd), mutants()])
 
     def result(self) -> Reviewed:
         checks = dict(self.checks)
@@ -127,6 +140,8 @@ class _Review:
         counts["untested"] = sum(not each.noticed_by for each in self.behaviour)
         members = (member for each in self.searched for member in each.comparison.changed)
         counts["members_not_compared"] = sum(not member.was_compared for member in members)
+        broken_off = sum(not each.comparison.is_complete for each in self.searched)
+        counts["parts_not_compared"] = len(self.not_compared) + broken_off
         counts["files_left_out"] = len(self.search.waiting) if self.search else 0
         counts["parts_left_out"] = len(self.left_out)
         is_harmful = any(finding.severity == "warning" for finding in findings)
@@ -181,7 +196,7 @@ class _Review:
         self.after = after
         if isinstance(base, str):
             self.checks[Check.MUTATION] = CheckResult.skipped("There are no old results.")
-            self.notes.append(f"The tests were not compared with the merge base's. {base}")
+            self.not_compared.append(f"The tests were not compared with the merge base's. {base}")
             return
         # A failure is excused only if the whole suite had it before the change.
         run_base = base.checker.tests if after.result.findings else base.checker.early_tests
@@ -196,7 +211,7 @@ class _Review:
         if main_compiles(self.old):
             new_on_old = await checker.early_tests(await crossed(checker, self.old, self.new))
         if old_on_new.errors or new_on_old.errors or not self.old.ok:
-            self.notes.append("Not all tests could run on the other version's code.")
+            self.not_compared.append("Not all tests could run on the other version's code.")
         self.runs = CrossedRuns(self.change, before, after, old_on_new, new_on_old)
         self.tests = [test for test in self.runs.changes() if self.options.wants(test.old.path)]
 
@@ -232,11 +247,7 @@ class _Review:
 
     def _notes(self, own: CheckResult) -> tuple[str, ...]:
         notes = [*filter(None, [None if own.reason else self._why_not_compared()]), *self.notes]
-        if builds := sorted(filter(is_build_file, self.change.paths)):
-            notes.append(
-                f"What the change of {listed(builds)} does was not compared: old and new code ran "
-                "with today's dependencies."
-            )
+        notes += self.not_compared
         if PROJECT_FILE in self.change.paths:
             notes.append(
                 f"{PROJECT_FILE} has changed, and this review has kept to its new settings."
@@ -248,7 +259,7 @@ class _Review:
                 notes.append(f"{words}: {listed(wording.name_of(t.new or t.old) for t in tests)}.")
         if doubted := [wording.name_of(t.new or t.old) for t in self.tests if t.is_in_doubt]:
             notes.append(f"Edited, and not tried on mutants: {listed(doubted)}.")
-        left_out = list(self.left_out)
+        left_out = sorted(self.left_out, key=_PARTS.index)
         if self.search and (waiting := self.search.waiting):
             names = listed(file_name(path) or "generated code" for path in waiting)
             left_out.insert(0, f"the behaviour of {counted(len(waiting), 'file')} ({names})")

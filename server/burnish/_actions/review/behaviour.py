@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from burnish._actions.cover.host import find_host
 from burnish._actions.cover.target import NothingToDoError
+from burnish._actions.review.calls import refused
 from burnish._actions.review.edits import TextEdit
 from burnish._actions.review.reverts import Revert, Reverter
-from burnish._actions.review.versions import files_of, without_tests
+from burnish._actions.review.versions import files_of
 from burnish._checks.checker import Checker, Compilation
 from burnish._checks.results import TestResult
 from burnish._checks.since.change import Change
@@ -21,7 +22,7 @@ _FILES_PER_SEARCH = 6
 _MOST_REVERTS = 32
 # With more edits, it pays to look for any difference before compiling a revert of each.
 _FEW_EDITS = 8
-_SECONDS = 8
+_SECONDS = 12
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class BehaviourChange:
     line: int
     # None if taking back no single edit explains it.
     revert: Revert | None
+    # Whether its call does, in both versions. Otherwise that is not shown.
+    compiles: bool = True
     # The tests that fail on the old behaviour. None while that is not known.
     noticed_by: Sequence[TestResult] | None = None
     # Those that fail now, and pass with the old behaviour.
@@ -59,7 +62,7 @@ class BehaviourSearch:
         seed: int,
     ) -> None:
         self._checker, self._change, self._seed = checker, change, seed
-        self._old, self._new = (each if each.ok else without_tests(each) for each in (old, new))
+        self._old, self._new = (each if each.ok else each.without_tests() for each in (old, new))
         self._outputs = changed_outputs(self._old, self._new)
         self._reverter = Reverter(change, files_of(checker.model, change.paths, tests=False))
         # The files with code or content that differs, and that no search has got to.
@@ -89,7 +92,7 @@ class BehaviourSearch:
         if len(suspects) > _FEW_EDITS:
             first = await self._compare(paths, replace(scope, stops_at_first=True))
             if not first.differences:
-                return Searched(paths, first, ())
+                return Searched(paths, _with_unreached(first, suspects), (), suspects)
         reverts = await self._reverter.reverts(self._checker, self._new, suspects[:_MOST_REVERTS])
         wide = [index for index, each in enumerate(reverts) if each.holds_any(reverts)]
         scope = replace(scope, reverts=[each.compilation for each in reverts], wide=wide)
@@ -98,9 +101,14 @@ class BehaviourSearch:
         distinct = {
             each if each.revert is None else each.revert: each for each in found.differences
         }
-        changes = [self._placed(each, found, reverts, suspects) for each in distinct.values()]
+        wrong = await refused(self._checker, (self._new, self._old), distinct.values())
+        changes = [
+            replace(self._placed(each, found, reverts, suspects), compiles=each not in wrong)
+            for each in distinct.values()
+        ]
         explained = {edit for each in changes if each.revert for edit in each.revert.edits}
-        return Searched(paths, found, changes, [e for e in suspects if e not in explained])
+        unexplained = [edit for edit in suspects if edit not in explained]
+        return Searched(paths, _with_unreached(found, unexplained), changes, unexplained)
 
     async def _compare(self, paths: Sequence[str], scope: Scope) -> Comparison:
         return await compare(
@@ -134,7 +142,8 @@ class BehaviourSearch:
         if difference.revert is not None:
             revert = reverts[difference.revert]
             return BehaviourChange(difference, revert.edit.path, revert.edit.line, revert)
-        members = [each for each in found.changed if each.name in difference.members]
+        names = difference.members_at_change or difference.members
+        members = [each for each in found.changed if each.name in names]
         used: Mapping[str, frozenset[int]] = {
             path: lines for member in members for path, lines in member.lines_after.items()
         }
@@ -144,3 +153,14 @@ class BehaviourSearch:
         subject = self._new.source_of(difference.subject) or self._old.source_of(difference.subject)
         path, line = [*places, (subject or "", 1)][0]
         return BehaviourChange(difference, path, line, None)
+
+
+def _with_unreached(comparison: Comparison, edits: Sequence[TextEdit]) -> Comparison:
+    """An edited member under a new name, with no caller, has no call that both versions take."""
+    members = (
+        member.model_copy(update={"was_compared": False})
+        if member.is_unused and any(e.went and member.has_line(e.path, e.line) for e in edits)
+        else member
+        for member in comparison.changed
+    )
+    return comparison.model_copy(update={"changed": tuple(members)})

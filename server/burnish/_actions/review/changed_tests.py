@@ -71,7 +71,7 @@ class CrossedRuns:
             yield TestChange("disabled", old, new, failure)
         elif new.status != "passed":
             return
-        elif on_old and on_old.status == "failed":
+        elif on_old and on_old.status == "failed" and (failure or not cannot_link(on_old)):
             if is_edited or old.status == "passed":
                 yield TestChange("updated", old, new, is_in_doubt=is_edited and cannot_link(on_old))
         elif failure and on_old and (is_edited or self._has_new_test_data):

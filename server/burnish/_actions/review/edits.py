@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import accumulate, groupby, pairwise, product
+from itertools import accumulate, pairwise, product
 
-from burnish._core.diffs import Hunk, hunks, line_hunks
+from burnish._core.diffs import Hunk, line_hunks
 from burnish._core.text import LINE_END, SourceText, split_lines
-from burnish._syntax.tokens import Token, code_tokens
+from burnish._syntax.changes import change_between
+from burnish._syntax.tokens import Token
 
 _BRACKETS = {"(": 1, "{": 1, ")": -1, "}": -1}
 _ENDS_A_STATEMENT = (";", "{", "}", ",")
@@ -56,8 +57,9 @@ def resource_edits(path: str, old: str, new: str) -> Iterator[TextEdit]:
 
 def java_edits(path: str, old: str, new: str) -> Iterator[TextEdit]:
     """Comments and layout make no edit, and a file that comes or goes makes one."""
-    before, after = _Code(old), _Code(new)
-    for hunk in _changed_lines(before, after):
+    change = change_between(old, new)
+    before, after = _Code(old, change.old_rows), _Code(new, change.new_rows)
+    for hunk in change.row_hunks:
         for lines in _aligned(before, after, hunk) if old and new else [hunk]:
             went, came = before.tokens_on(lines.old), after.tokens_on(lines.new)
             if values := _replaced_values(went, came):
@@ -73,16 +75,15 @@ def java_edits(path: str, old: str, new: str) -> Iterator[TextEdit]:
 class _Code:
     """The lines of a file that have code. Ranges are of these."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, rows: list[list[Token]]) -> None:
         self._text = text
-        self._rows = [[*row] for _, row in groupby(code_tokens(text), key=lambda t: t.line)]
-        self.lines = [tuple(token.text for token in row) for row in self._rows]
+        self._rows = rows
 
     def tokens_on(self, lines: range) -> list[Token]:
         return [token for index in lines for token in self._rows[index]]
 
     def texts_on(self, lines: range) -> list[str]:
-        return [text for index in lines for text in self.lines[index]]
+        return [token.text for token in self.tokens_on(lines)]
 
     def number_of(self, index: int) -> int:
         if index < len(self._rows):
@@ -97,7 +98,7 @@ class _Code:
         cuts, depth = [lines.start], 0
         for index in lines:
             depth += _depth(self._rows[index])
-            is_whole = depth == 0 and self.lines[index][-1] in _ENDS_A_STATEMENT
+            is_whole = depth == 0 and self._rows[index][-1].text in _ENDS_A_STATEMENT
             if is_whole or index == lines[-1]:
                 cuts.append(index + 1)
         return [range(start, stop) for start, stop in pairwise(cuts)]
@@ -110,17 +111,6 @@ class _Code:
         stop = line_end.start() if line_end else len(self._text)
         rest = self._text[end:stop].strip()
         return stop if not rest or rest.startswith("//") else end
-
-
-def _changed_lines(before: _Code, after: _Code) -> list[Hunk]:
-    """A lone `}` between two changes may have been matched with that of another block."""
-    joined: list[Hunk] = []
-    for hunk in hunks(before.lines, after.lines):
-        if joined and {*before.texts_on(range(joined[-1].old.stop, hunk.old.start))} == {"}"}:
-            last = joined.pop()
-            hunk = Hunk(range(last.old.start, hunk.old.stop), range(last.new.start, hunk.new.stop))
-        joined.append(hunk)
-    return joined
 
 
 def _aligned(before: _Code, after: _Code, hunk: Hunk) -> list[Hunk]:

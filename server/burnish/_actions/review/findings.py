@@ -5,6 +5,7 @@ from typing import Any
 
 from burnish._actions.review import wording
 from burnish._actions.review.behaviour import BehaviourChange
+from burnish._actions.review.calls import java_of
 from burnish._actions.review.changed_tests import TestChange, declaration_of
 from burnish._checks.since.change import Change
 from burnish._core.diffs import line_hunks, moved_line, text_in
@@ -20,7 +21,7 @@ BEHAVIOUR_CHANGED = "behaviour-changed"
 def behaviour_finding(found: BehaviourChange, change: Change) -> Finding:
     difference, (old, new) = found.difference, found.difference.behaviours
     data: dict[str, Any] = {
-        "call": "\n".join(wording.java_of(difference)),
+        "call": "\n".join(java_of(difference)) if found.compiles else None,
         "package": difference.subject.rpartition(".")[0],
         "imports": list(difference.imports),
         "before": wording.value_of(old),
@@ -28,7 +29,7 @@ def behaviour_finding(found: BehaviourChange, change: Change) -> Finding:
         "kind": difference.kind,
         "tested": None if found.noticed_by is None else bool(found.noticed_by),
         "tests": [test.name for test in found.noticed_by or ()],
-        "can_pin": new.test is not None,
+        "can_pin": found.compiles and new.test is not None,
     }
     if found.revert and all(edit.path in change.now.files for edit in found.revert.edits):
         data["restore"] = [

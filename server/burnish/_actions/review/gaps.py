@@ -21,7 +21,8 @@ def gaps_of(searches: Sequence[Searched], run: TestRun | None) -> Iterator[str]:
     if alike := [m for m in kept if m.was_compared and m.name not in differing]:
         calls = counted(sum(each.evaluations for each in found), "call")
         yield f"No difference was found in {_names(alike)}, in {calls}. That is no proof."
-    if beside := _unexplained(searches, [m for m in members if m.name in differing]):
+    unnamed = [m for m in members if m.name in differing or (m.edit == "added" and m.was_compared)]
+    if beside := _unexplained(searches, unnamed):
         yield f"No difference was traced to the edits on {listed(beside)}. That is no proof."
     uncompared = [member for member in members if not member.was_compared]
     if uncompared:
@@ -39,14 +40,14 @@ def gaps_of(searches: Sequence[Searched], run: TestRun | None) -> Iterator[str]:
         yield f"{who} these changed lines: {listed(unrun)}."
 
 
-def _unexplained(searches: Sequence[Searched], differing: Sequence[ChangedMember]) -> list[str]:
-    """A member that differs through one edit says nothing about its others."""
+def _unexplained(searches: Sequence[Searched], members: Sequence[ChangedMember]) -> list[str]:
+    """A member that differs through one edit, or has a new name, says nothing of its others."""
     edits = {(edit.path, edit.line) for each in searches for edit in each.unexplained}
     edits -= {(change.path, change.line) for each in searches for change in each.changes}
     return [
         f"{file_name(path)}:{line}"
         for path, line in sorted(edits)
-        if any(line in member.lines_after.get(path, ()) for member in differing)
+        if any(member.has_line(path, line) for member in members)
     ]
 
 
@@ -55,6 +56,8 @@ def _unrun(members: Sequence[ChangedMember], run: TestRun | None) -> list[str]:
     for member in members:
         if member.path:
             own = member.lines_after.get(member.path, ()) if member.is_unused else ()
+            # The constructor that the compiler adds has the line of its class.
+            own = () if member.name.endswith(".<init>()") and len(own) == 1 else own
             lines.setdefault(member.path, set()).update(member.unrun_after, own)
     left = {
         path: own - (lines_run(run, path, run.tests) if run and own else set())

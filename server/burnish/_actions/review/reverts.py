@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from burnish._actions.review.edits import TextEdit, java_edits, resource_edits, undone
@@ -136,15 +137,23 @@ class Reverter:
         return _uses(went, other_went, is_near) or _uses(other_came, came, is_near)
 
     def _may_act(self, edit: TextEdit) -> bool:
-        """A new member or import acts through the edits that use it."""
+        """A new member or import acts through the edits that use it, and a new name not at all."""
         if edit not in self._names or not (edit.went or edit.came):
             return True
         went, came = self._names[edit]
+        if [self._new_names.get(t.text, t.text) for t in edit.went] == [t.text for t in edit.came]:
+            return False
         if edit.went and edit.came:
             is_import = edit.went[0].text == edit.came[0].text == "import"
             return not is_import or bool(_names_in(went.declared) & _names_in(came.declared))
         side = went if edit.went else came
         return not side.is_whole_members or not _OVERRIDING.isdisjoint(side.used)
+
+    @cached_property
+    def _new_names(self) -> dict[str, str]:
+        """Of the classes whose files were renamed."""
+        pairs = self._change.renames.items()
+        return {PurePosixPath(old).stem: PurePosixPath(new).stem for new, old in pairs}
 
     def _read_names(self, edits: Sequence[TextEdit], old: JavaFile, new: JavaFile) -> None:
         before, after = _declarations(old), _declarations(new)

@@ -25,12 +25,7 @@ def files_of(model: BuildModel, paths: Collection[str], *, tests: bool) -> list[
 
 
 def main_compiles(compilation: Compilation) -> bool:
-    return without_tests(compilation).ok
-
-
-def without_tests(compilation: Compilation) -> Compilation:
-    sets = tuple(one for one in compilation.sets if not one.source_set.is_test)
-    return replace(compilation, sets=sets)
+    return compilation.without_tests().ok
 
 
 async def crossed(checker: Checker, main: Compilation, tests: Compilation) -> Compilation:
@@ -51,4 +46,6 @@ async def crossed(checker: Checker, main: Compilation, tests: Compilation) -> Co
 
 
 def cannot_link(test: TestResult) -> bool:
-    return any(failure.exception in _LINKAGE_ERRORS for failure in test.failures)
+    """An `assertThrows` catches the error, and names it in its own message."""
+    said = " ".join(f"{failure.exception} {failure.message}" for failure in test.failures)
+    return any(name in said for name in _LINKAGE_ERRORS)

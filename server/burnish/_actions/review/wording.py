@@ -3,6 +3,7 @@
 from os.path import commonprefix
 
 from burnish._actions.review.behaviour import BehaviourChange
+from burnish._actions.review.calls import java_of
 from burnish._actions.review.changed_tests import Fate, TestChange
 from burnish._checks.results import TestResult
 from burnish._core.wording import counted, file_name, listed, shortened
@@ -16,7 +17,6 @@ _VERBS = {
     "returns": ("returned", "returns"),
     "holds": ("was", "is"),
     "throws": ("threw", "throws"),
-    "calls": ("called", "calls"),
 }
 HARMLESS_FATES: dict[Fate, str] = {
     "updated": "Updated to the new behaviour",
@@ -24,15 +24,6 @@ HARMLESS_FATES: dict[Fate, str] = {
     "edited": "Edited, with no loss seen",
     "obsolete": "Removed with the code that they tested",
 }
-
-
-def java_of(difference: Difference) -> list[str]:
-    """Statements, and last the expression that `value_of` is about."""
-    old, new = (each.effect for each in difference.behaviours)
-    if old and new and old.kind == new.kind == "holds":
-        return [*difference.setup, f"{difference.call};", *old.steps, old.subject]
-    is_returned = old and new and old.kind == new.kind == "returns"
-    return [*difference.setup, old.subject if old and is_returned else difference.call]
 
 
 def value_of(behaviour: Behaviour) -> str:
@@ -45,19 +36,37 @@ def value_of(behaviour: Behaviour) -> str:
 
 def behaviour_message(change: BehaviourChange) -> str:
     """Its first line stands alone. The rest is the Java that comes before."""
-    difference = change.difference
+    sentence = _contrast(change.difference)
+    if not change.compiles:
+        return f"{sentence} {_verdict(change)} Burnish has no Java for it that compiles here."
+    return "\n".join([f"{sentence} {_verdict(change)}", *java_of(change.difference)[:-1]])
+
+
+def _contrast(difference: Difference) -> str:
     old, new = (each.effect for each in difference.behaviours)
-    if not (old and new) or (old.kind != new.kind and "holds" in (old.kind, new.kind)):
+    if not (old and new) or (old.kind != new.kind and {old.kind, new.kind} & {"holds", "calls"}):
         was, now = (shortened(each.summary, 2 * _LONGEST_VALUE) for each in difference.behaviours)
-        what = f"`{difference.call}` {was} in the old code, and now {now}."
-    else:
-        lead = f"After `{difference.call}`, " if old.kind == "holds" else ""
-        skipped = max(0, len(commonprefix([old.text, new.text])) - _CONTEXT)  # noqa: RUF071
-        was, now = _deed(old, 0, skipped), _deed(new, 1, skipped)
-        if difference.kind == "constant":
-            was, now = was.replace("returned", "was", 1), now.replace("returns", "is", 1)
-        what = f"{lead}`{java_of(difference)[-1]}` {was} and now {now}."
-    return "\n".join([f"{what} {_verdict(change)}", *java_of(difference)[:-1]])
+        return f"`{difference.call}` {was} in the old code, and now {now}."
+    if old.kind == new.kind == "calls":
+        return f"`{difference.call}` {_calls(old, new)}."
+    lead = f"After `{difference.call}`, " if old.kind == "holds" else ""
+    skipped = max(0, len(commonprefix([old.text, new.text])) - _CONTEXT)  # noqa: RUF071
+    was, now = _deed(old, 0, skipped), _deed(new, 1, skipped)
+    if difference.kind == "constant":
+        was, now = was.replace("returned", "was", 1), now.replace("returns", "is", 1)
+    return f"{lead}`{java_of(difference)[-1]}` {was} and now {now}."
+
+
+def _calls(old: Effect, new: Effect) -> str:
+    """Of a collaborator. The text of each is a count."""
+    if new.text == "0":
+        return f"no longer calls `{old.subject}`"
+    if old.text == "0":
+        return f"now also calls `{new.subject}`"
+    if old.subject != new.subject:
+        return f"called `{old.subject}` and now calls `{new.subject}`"
+    was, now = ({"1": "once", "2": "twice"}.get(e.text, f"{e.text} times") for e in (old, new))
+    return f"called `{old.subject}` {was} and now calls it {now}"
 
 
 def _deed(effect: Effect, tense: int, skipped: int) -> str:
@@ -72,10 +81,6 @@ def _deed(effect: Effect, tense: int, skipped: int) -> str:
         return (
             f'{verb} {effect.subject}("{message}")' if effect.value else f"{verb} {effect.subject}"
         )
-    if effect.kind == "calls" and text == "0":
-        return f"{('did', 'does')[tense]} not call `{effect.subject}`"
-    if effect.kind == "calls":
-        return f"{verb} `{effect.subject}`{'' if text == '1' else f' {text} times'}"
     return f"{verb} {text or 'normally'}"
 
 

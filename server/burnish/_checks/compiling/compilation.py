@@ -1,7 +1,7 @@
 """What compiling a snapshot came to. It never changes, so it can be the start of the next."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -145,6 +145,9 @@ class Compilation:
     def runner_files(self) -> dict[str, Blob]:
         """The project's folder, as the build leaves it just before the tests."""
         return {**self.snapshot.files, **self.outputs}
+
+    def without_tests(self) -> "Compilation":
+        return replace(self, sets=tuple(one for one in self.sets if not one.source_set.is_test))
 
     def set_of(self, path: str) -> CompiledSet | None:
         """The one that compiles a source file, or would if it existed."""

@@ -78,10 +78,10 @@ async def judge_stop(root: Path, request: StopRequest) -> Verdict:
         state = digest_of(files.digest, ancestor.commit)
         if not ancestor.files or state == earlier.reviewed:
             return Verdict()
-        verdict, told = await _review(service, ancestor, deadline, earlier.told)
+        verdict, told, is_final = await _review(service, ancestor, deadline, earlier.told)
     if file:
-        # What could not be reviewed is tried again at the next stop.
-        memory = _Memory(reviewed="" if verdict.notice else state, told=told)
+        # What the time or a fault left out is tried again at the next stop.
+        memory = _Memory(reviewed=state if is_final else "", told=told)
         with suppress(OSError):
             write_atomically(file, memory.model_dump_json().encode())
     return verdict
@@ -89,14 +89,15 @@ async def judge_stop(root: Path, request: StopRequest) -> Verdict:
 
 async def _review(
     service: Service, ancestor: Ancestor, deadline: float, told: frozenset[str]
-) -> tuple[Verdict, frozenset[str]]:
+) -> tuple[Verdict, frozenset[str], bool]:
     seconds = max(1.0, (deadline - asyncio.get_running_loop().time()) * _REVIEW_SHARE)
     request = ReviewRequest(base=ancestor.commit, seconds=seconds)
     reports: list[ReviewReport] = []
-    notice = None
+    notice, is_final = None, False
     try:
         async with asyncio.timeout_at(deadline):
             reports.append(await service.review(request, on_update=reports.append))
+        is_final = not reports[-1].may_get_further
         if reports[-1].is_partial:
             notice = "Burnish could not review all of this change. Run `burnish review`."
     except TimeoutError:
@@ -105,7 +106,7 @@ async def _review(
         # With its files as they were, the build fails for a reason that is not the agent's.
         if not any(map(is_build_file, ancestor.files)):
             raise
-        return Verdict(_objection([f"{error.path}:{error.line}: {error}"], ancestor)), told
+        return Verdict(_objection([f"{error.path}:{error.line}: {error}"], ancestor)), told, True
     workspace = service.workspace
     failing = reports[-1].failing(workspace.settings.review.fail_on) if reports else []
     # Time ran out before the tests were asked about these.
@@ -116,7 +117,7 @@ async def _review(
         for finding, key in zip(failing, keys, strict=True)
         if breaks_build(finding) or key not in told
     ]
-    return Verdict(_objection(news, ancestor) if news else None, notice), told.union(keys)
+    return Verdict(_objection(news, ancestor) if news else None, notice), told.union(keys), is_final
 
 
 def _objection(problems: Sequence[str], ancestor: Ancestor) -> str:
