@@ -56,12 +56,13 @@ def test_a_git_url_gives_the_same_files_as_the_wheel(repository, wheel, tmp_path
     assert contents(wheel_of(f"git+{repository.as_uri()}", tmp_path)) == contents(wheel)
 
 
-def test_the_wheel_holds_the_toolkit_without_its_maven_build(wheel):
+def test_the_wheel_holds_the_toolkits_without_the_maven_build(repository, wheel):
     names = contents(wheel)
 
     folder = "burnish/_sandbox/sources/"
     packaged = {name.removeprefix(folder) for name in names if name.startswith(folder)}
-    assert packaged == source_files().keys()
+    for_python = git(repository / "sandbox", "ls-files", "python").split()
+    assert packaged == {*source_files(), *for_python}
 
 
 def test_it_checks_and_then_fixes_offline(wheel, tmp_path):
