@@ -18,7 +18,7 @@ compile boot 8 "$work" boot
 compile runner 8 "$work/boot:lib/runner/*:lib/runner_api/*" common runner
 compile worker 17 'lib/worker/*' common worker
 cp src/worker/default-rules.xml "$work/worker/burnish/"
-echo "Premain-Class: burnish.boot.Agent" > "$work/boot.mf"
+printf 'Premain-Class: burnish.boot.Agent\nCan-Redefine-Classes: true\n' > "$work/boot.mf"
 for name in boot runner worker; do
   touch "$work/$name.mf"
   jar -J-XX:TieredStopAtLevel=1 --create --file "out/$name.jar" --manifest "$work/$name.mf" \

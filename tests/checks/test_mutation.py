@@ -148,3 +148,27 @@ async def test_a_removed_check_is_missed_only_where_it_fires(
         sources(Guard=code, GuardTest=f"class GuardTest {{ @Test void a() {{ {test} }} }}")
     )
     assert verdicts(await checker.mutation(run))["the call `check(s)` is removed"] == verdict
+
+
+async def test_survivors_share_a_slow_test_and_its_kills_go_to_the_right_ones(
+    checker, tested, sources
+):
+    methods = " ".join(f"static void {name}(int[] a) {{ a[0] = a[0] + 1; }}\n" for name in "abcd")
+    calls = "int[] w = {0}, x = {0}, y = {0}, z = {0}; M.a(w); M.b(x); M.c(y); M.d(z);"
+    test = f"""class MTest {{
+      @Test void quick() {{ {calls} }}
+      @Test void slow() throws Exception {{ Thread.sleep(1550); {calls} assertEquals(1, z[0]); }}
+    }}"""
+    run = await tested(sources(M=f"class M {{ {methods} }}", MTest=test))
+    results = (await checker.mutation(run)).results
+    assert [result.verdict for result in results] == [*["survived"] * 3, "killed"]
+
+
+async def test_a_method_too_long_to_hold_two_bodies_is_mutated_all_the_same(
+    checker, tested, sources
+):
+    filler = "".join("s = s.concat(t);" for _ in range(4000))
+    code = f"class Long {{ static int f(String s, String t) {{ {filler} return s.length(); }} }}"
+    test = 'class LongTest { @Test void f() { assertEquals(1, Long.f("a", "")); } }'
+    mutation = await checker.mutation(await tested(sources(Long=code, LongTest=test)))
+    assert [result.verdict for result in mutation.results] == ["killed"]

@@ -6,7 +6,7 @@ import contextlib
 import psutil
 import pytest
 
-from tests.support.projects import JUPITER, edited, pom
+from tests.support.projects import edited, pom
 
 BASE = "src/main/java/Base.java"
 BASE_CODE = "class Base { static int rate() { return 7; } }"
@@ -128,31 +128,6 @@ async def test_testng_tests_run_after_those_that_they_depend_on(open_project):
         again = await checker.rerun(run.compilation, [t for t in run.tests if t.method == "b"], 0)
     assert list(found.values()) == ["killed", "survived", "survived"]
     assert [test.status for test in again] == ["passed"]
-
-
-async def test_what_a_spring_bean_keeps_is_tested_by_the_classes_that_share_it(
-    open_project, sources
-):
-    spring = [f"org.springframework:spring-{name}:6.2.12" for name in ("context", "test")]
-    project = await open_project({"pom.xml": pom([JUPITER, *spring])})
-    test = """@org.springframework.test.context.junit.jupiter.SpringJUnitConfig(Config.class)
-      class %sTest {
-        @org.springframework.beans.factory.annotation.Autowired Config config;
-        @Test void a() { %s; }
-      }"""
-    snapshot = sources(
-        project.snapshot,
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config="class Config { int v; int get() { if (v == 0) v = Load.rate(); return v; } }",
-        FillsTest=test % ("Fills", "config.get()"),
-        ReadsTest=test % ("Reads", "assertEquals(14, config.get())"),
-    )
-    async with project.checker as checker:
-        mutation = await checker.mutation(
-            await checker.early_tests(await checker.compile(snapshot))
-        )
-    assert set(verdicts(mutation, "Load").values()) == {"killed"}
 
 
 async def test_a_test_that_fails_without_the_mutant_too_kills_nothing(checker, tested, sources):

@@ -15,6 +15,7 @@ from burnish._checks.testing.tester import Tester
 from burnish._core.folders import cache_folder, project_key
 from burnish._core.progress import no_progress
 from burnish._core.settings.checks import PmdSettings
+from tests.support.polling import eventually
 from tests.support.random_edits import RandomProject
 
 STEPS = 14
@@ -93,6 +94,16 @@ async def test_a_second_checker_starts_from_the_first_ones_results(
     async with reopened() as third:
         expected = await warm_answers(third, snapshot)
     assert expected == await cold_answers(empty.checker, snapshot)
+
+
+async def test_results_are_saved_before_the_checker_closes(empty, engine, sources, tmp_path):
+    snapshot = sources(A="class A { int x = y; }")
+    async with Checker(tmp_path, empty.model, engine, keep_results=True) as first:
+        expected = (await first.compile(snapshot)).result
+        await eventually((cache_folder() / "results" / project_key(tmp_path)).exists)
+        async with Checker(tmp_path, empty.model, engine, keep_results=True) as second:
+            second.jvms.sandbox = lambda *_: pytest.fail("A JVM was wanted.")
+            assert (await second.compile(replace(snapshot))).result == expected
 
 
 async def test_a_corrupt_cache_is_rebuilt(empty, engine, sources, tmp_path):

@@ -45,7 +45,7 @@ class Checker:
     """Calls may overlap, on any snapshots, and are cancelled with their task.
 
     JVMs start when a result is not known, and stop when they have been idle for a while. With
-    `keep_results`, what is known at `close` is there for the project's next checker.
+    `keep_results`, what is known is saved as it comes, for the project's next checker.
     """
 
     def __init__(
@@ -84,6 +84,7 @@ class Checker:
             context = [model.model_dump_json(), engine.name, sandbox.base_image, tests.timeout]
             parts = (self._compiler, self._pmd, self._tester, self._suites, self._mutator)
             self._result_cache = ResultCache(root, repr([*context, mutators]), *parts)
+            self.jvms.on_work = self._result_cache.save_soon
 
     async def __aenter__(self) -> Self:
         return self
@@ -103,7 +104,7 @@ class Checker:
     async def close(self) -> None:
         await self.jvms.close()
         if self._result_cache:
-            self._result_cache.save()
+            await self._result_cache.close()
 
     def with_model(self, model: BuildModel) -> "Checker":
         """Another checker, with JVMs of its own. The caller closes it."""
@@ -145,7 +146,7 @@ class Checker:
     ) -> TestRun:
         """From the tests that an edit seems to affect, unless the settled result is at hand.
 
-        With `leave_slow`, tests that were slow last time are postponed.
+        With `leave_slow` it is only a first look, if those tests were slow last time.
         """
         is_known = settling.is_known(self._suites, compilation)
         if is_known and self.own_build.knows(compilation):

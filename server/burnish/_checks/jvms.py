@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from burnish._build.model import BuildModel, TestSetup
 from burnish._build.tools import fetch_tools
 from burnish._checks import launches
+from burnish._checks.priority import Priorities
 from burnish._core.progress import Progress, no_progress
 from burnish._core.settings.checks import SandboxSettings
 from burnish._core.snapshot import Blob
@@ -18,13 +19,14 @@ from burnish._sandbox.interface import Engine, Launch, Needs, Sandbox
 
 T = TypeVar("T")
 
-# A warm runner loads the project afresh for each run. The others are new, have the build's own
+# A warm runner has the project in a loader of ours. The others are new, have the build's own
 # classpath and serve once: `own` with probes, and `plain` without.
 RunnerKind = Literal["warm", "own", "plain"]
 
 WORKER_SECONDS = 900
 # A cancelled test run gets this long to end, which is cheaper than a new JVM.
 _SETTLE_SECONDS = 0.8
+_SETTLE_CONTEXT_SECONDS = 8.0
 _LAUNCHES = {
     "warm": launches.runner_launch,
     "own": launches.own_launch,
@@ -39,6 +41,9 @@ class Jvms:
         self, root: Path, model: BuildModel, engine: Engine, settings: SandboxSettings, runners: int
     ) -> None:
         self.runners = runners
+        self.priorities = Priorities()
+        # Called whenever a JVM has ended a piece of work.
+        self.on_work: Callable[[], None] = lambda: None
         self._root = root
         self._model = model
         self._engine = engine
@@ -60,6 +65,10 @@ class Jvms:
     @property
     def has_worker(self) -> bool:
         return self._worker is not None
+
+    @property
+    def warm_runners(self) -> int:
+        return len(self._idle) + self._leased["warm"]
 
     async def sandbox(self, progress: Progress = no_progress) -> tuple[Needs, Sandbox]:
         last = self._preparing
@@ -94,6 +103,16 @@ class Jvms:
         self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
     ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
         """Each call gives a runner that holds `files`: the same one again, if that can serve."""
+        # A plain one has a slot of its own, and is nothing that mutants could give up.
+        is_contested = self._slots[kind].locked()
+        with contextlib.nullcontext() if kind == "plain" else self.priorities.claim(is_contested):
+            async with self._lease(setup, files, kind) as next_runner:
+                yield next_runner
+
+    @contextlib.asynccontextmanager
+    async def _lease(
+        self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
+    ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
         await self._slots[kind].acquire()
         self._leased[kind] += 1
         jvm: Jvm | None = None
@@ -116,9 +135,13 @@ class Jvms:
         try:
             yield next_runner
         finally:
-            giving = self.keep(self._give_back(setup if kind == "warm" else None, jvm))
-            # A task that is cancelled before its first step runs no `finally`.
-            giving.add_done_callback(lambda _: self._free_slot(kind))
+            if jvm and kind == "warm" and jvm.is_busy:
+                settling = self.keep(jvm.settle(_seconds_to_settle(setup)))
+                # A task that is cancelled before its first step runs no `finally`.
+                settling.add_done_callback(lambda _: self._give_back(setup, kind, jvm))
+            else:
+                # At once, or the caller's next run would find none idle, and start a new JVM.
+                self._give_back(setup, kind, jvm)
 
     def keep(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """A task that outlives its caller, but not `close`."""
@@ -156,7 +179,7 @@ class Jvms:
                     raise
                 return await work(await self._living_worker())
         finally:
-            self._restart_timer()
+            self._note_work()
 
     async def _living_worker(self) -> Jvm:
         if self._worker and not self._worker.usable:
@@ -170,7 +193,7 @@ class Jvms:
         return self._idle.pop(fitting[-1])[1] if fitting else None
 
     async def _start_runner(self, setup: TestSetup, kind: RunnerKind) -> Jvm:
-        while kind == "warm" and self._idle and len(self._idle) + self._leased[kind] > self.runners:
+        while kind == "warm" and self._idle and self.warm_runners > self.runners:
             self.keep(self._stop(self._idle.pop(0)[1]))
         needs, _ = await self.sandbox()
         return await self._spawn(
@@ -193,20 +216,17 @@ class Jvms:
                 await self._stop(await starting)
             raise
 
-    async def _give_back(self, setup: TestSetup | None, jvm: Jvm | None) -> None:
-        if jvm and setup:
-            await jvm.settle(_SETTLE_SECONDS)
-        if jvm and setup and jvm.usable:
+    def _give_back(self, setup: TestSetup, kind: RunnerKind, jvm: Jvm | None) -> None:
+        if jvm and kind == "warm" and jvm.usable and not jvm.is_busy:
             self._idle.append((setup, jvm))
         elif jvm:
             self.keep(self._stop(jvm))
-
-    def _free_slot(self, kind: RunnerKind) -> None:
         self._leased[kind] -= 1
         self._slots[kind].release()
-        self._restart_timer()
+        self._note_work()
 
-    def _restart_timer(self) -> None:
+    def _note_work(self) -> None:
+        self.on_work()
         if self._timer:
             self._timer.cancel()
         seconds = self._settings.idle_minutes * 60
@@ -230,3 +250,7 @@ class Jvms:
     async def _stop(self, jvm: Jvm) -> None:
         await jvm.close()
         self._living.discard(jvm)
+
+
+def _seconds_to_settle(setup: TestSetup) -> float:
+    return _SETTLE_CONTEXT_SECONDS if launches.has_contexts(setup) else _SETTLE_SECONDS

@@ -24,6 +24,9 @@ _UNVERIFIED = (
 _FORGETFUL = "-XX:SoftRefLRUPolicyMSPerMB=5"
 # Probes make methods longer. The usual limit is 35 bytes.
 _INLINING = ("-XX:+IgnoreUnrecognizedVMOptions", "-XX:C1MaxInlineSize=70")
+# Probes and mutants can take a method past the size that the JIT compiles by default.
+_PROBED = (_QUICK_JIT, "-XX:-DontCompileHugeMethods")
+_AGENT = f"-javaagent:{TOOLKIT}/out/boot.jar"
 _CHOOSES_COLLECTOR = re.compile(r"-XX:\+Use\w+GC$")
 # An agent or a plugin that an option names.
 _JAR_IN_OPTION = re.compile(r"(?:(?<![\w}])[A-Za-z]:\\|(?<![\w}])/)[^:;,=]+\.jar")
@@ -69,21 +72,26 @@ def worker_launch(memory_mb: int) -> Launch:
 
 
 def runner_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
-    """The project's classes are not on the classpath: a fresh loader has them for each run."""
+    """The project's classes are not on the classpath, but in a loader that can be replaced."""
     jars = filter(is_archive, setup.classpath)
-    tuning = (*_UNVERIFIED, _QUICK_JIT, _FORGETFUL)
+    tuning = (*_UNVERIFIED, *_PROBED, _FORGETFUL, _AGENT)
     return _runner_launch(model, setup, needs, memory_mb, jars, tuning)
 
 
 def own_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """With the build's classpath, into which an agent puts the probes. Good for one run."""
-    tuning = (*_UNVERIFIED, _QUICK_JIT, f"-javaagent:{TOOLKIT}/out/boot.jar")
+    tuning = (*_UNVERIFIED, *_PROBED, f"{_AGENT}=build-classpath")
     return _runner_launch(model, setup, needs, memory_mb, setup.classpath, tuning)
 
 
 def plain_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """With the classpath and the JIT that the build tool uses, and good for one run."""
     return _runner_launch(model, setup, needs, memory_mb, setup.classpath, ())
+
+
+def has_contexts(setup: TestSetup) -> bool:
+    """Whether a test may start Spring, which cannot be stopped halfway."""
+    return any(Path(entry).name.startswith("spring-test-") for entry in setup.classpath)
 
 
 def class_folders(setup: TestSetup) -> list[str]:

@@ -4,7 +4,10 @@ import asyncio
 import contextlib
 import gc
 import pickle
+import threading
+import time
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +21,10 @@ from burnish._core.files import write_atomically
 from burnish._core.folders import cache_folder, project_key
 from burnish._core.snapshot import digest_of
 from burnish._sandbox.toolkit import source_files
+
+# Between two saves: at least this long, and this many times as long as the last one took.
+_PAUSE_SECONDS = 5.0
+_PAUSE_FACTOR = 30
 
 
 class ResultCache:
@@ -44,23 +51,55 @@ class ResultCache:
         self._suites = suites
         self._mutator = mutator
         self._restoring: asyncio.Task[None] | None = None
-        self._restored: object = None
+        self._saving: asyncio.Task[None] | None = None
+        self._writing = threading.Lock()
+        self._pause = _PAUSE_SECONDS
+        self._saved: object = None
 
     async def restore(self) -> None:
         self._restoring = self._restoring or asyncio.create_task(self._restore())
         await asyncio.shield(self._restoring)
 
-    def save(self) -> None:
-        if not self._compiler.history.entries or self._summary() == self._restored:
-            return
+    def save_soon(self) -> None:
+        """So that a process that is killed loses little."""
+        if not self._saving or self._saving.done():
+            self._saving = asyncio.create_task(self._save_later())
+
+    async def close(self) -> None:
+        if self._saving:
+            self._saving.cancel()
+        await self._save()
+
+    async def _save_later(self) -> None:
+        while True:
+            await asyncio.sleep(self._pause)
+            started = time.monotonic()
+            # A value may cache something while it is written. The next turn tries again.
+            with contextlib.suppress(RuntimeError):
+                if not await self._save():
+                    return
+            self._pause = max(_PAUSE_SECONDS, _PAUSE_FACTOR * (time.monotonic() - started))
+
+    async def _save(self) -> bool:
+        """Says whether anything was new."""
+        if not self._compiler.history.entries or (summary := self._summary()) == self._saved:
+            return False
         tests = {name: h.entries[0] for name, h in self._tester.histories.items() if h.entries}
         suites = {name: h.entries[0] for name, h in self._suites.histories.items() if h.entries}
-        mutator = self._mutator
-        state = (self._compiler.history.entries[0], self._pmd.known, tests, suites)
-        data = pickle.dumps((*state, mutator.source.known, mutator.trials.known), protocol=5)
-        # A full disk only costs the next run its head start.
-        with contextlib.suppress(OSError):
-            write_atomically(self._file, self._checksum(data) + data)
+        # Copies of what the checks go on changing meanwhile.
+        mutants = {path: dict(versions) for path, versions in self._mutator.source.known.items()}
+        known = (dict(self._pmd.known), tests, suites, mutants, dict(self._mutator.trials.known))
+        await asyncio.to_thread(self._write, (self._compiler.history.entries[0], *known))
+        self._saved = summary
+        return True
+
+    def _write(self, state: object) -> None:
+        # A write that was cancelled goes on in its thread, and must not land after a later one.
+        with self._writing:
+            data = pickle.dumps(state, protocol=5)
+            # A full disk only costs the next run its head start.
+            with contextlib.suppress(OSError):
+                write_atomically(self._file, self._checksum(data) + data)
 
     async def _restore(self) -> None:
         if state := await asyncio.to_thread(self._load):
@@ -74,7 +113,7 @@ class ResultCache:
             for name, suite in suites.items():
                 if not any(test.failures for test in suite.tests.values()):
                     self._suites.histories[name] = History([suite])
-            self._restored = self._summary()
+            self._saved = self._summary()
 
     def _load(self) -> Any:
         try:
@@ -93,11 +132,7 @@ class ResultCache:
             gc.enable()
 
     def _checksum(self, data: bytes) -> bytes:
-        folders = (Path(__file__).parent, Path(__file__).parents[1] / "_core")
-        files = [file for one in folders for file in one.rglob("*") if file.suffix != ".pyc"]
-        code = [file.read_bytes() for file in sorted(files) if file.is_file()]
-        code += [file.read_bytes() for file in source_files().values()]
-        return digest_of(self._context, *code, data).encode()
+        return digest_of(self._context, _code_digest(), data).encode()
 
     def _summary(self) -> object:
         """Differs whenever something new is known."""
@@ -106,3 +141,11 @@ class ResultCache:
         mutator = self._mutator
         sizes = (len(self._pmd.known), len(mutator.source.known), mutator.trials.recorded)
         return self._compiler.history.entries[0].snapshot.digest, sizes, tests
+
+
+@cache
+def _code_digest() -> str:
+    folders = (Path(__file__).parent, Path(__file__).parents[1] / "_core")
+    files = [file for one in folders for file in one.rglob("*") if file.suffix != ".pyc"]
+    code = [file.read_bytes() for file in sorted(files) if file.is_file()]
+    return digest_of(*code, *(file.read_bytes() for file in source_files().values()))

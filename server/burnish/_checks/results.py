@@ -176,6 +176,14 @@ class MutantResult:
     killer: str | None = None
     # The ids of the passing tests that reach it.
     covering: tuple[str, ...] = ()
+    # It is pending, and the tests that have run have not noticed it.
+    survives_so_far: bool = False
+
+    def noticed(self, verdict: MutantStatus, killer: str) -> "MutantResult":
+        return replace(self, verdict=verdict, killer=killer, survives_so_far=False)
+
+    def so_far(self) -> "MutantResult":
+        return replace(self, verdict="pending", survives_so_far=bool(self.covering))
 
     @property
     def is_alive(self) -> bool:

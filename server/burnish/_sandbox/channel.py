@@ -103,6 +103,10 @@ class Jvm:
     def usable(self) -> bool:
         return not (self._spoilt or self._reader.done())
 
+    @property
+    def is_busy(self) -> bool:
+        return self._reply is not None and not self._reply.done()
+
     async def call(
         self, request: Request[Result], *, timeout: float, on_event: OnEvent | None = None
     ) -> Result:

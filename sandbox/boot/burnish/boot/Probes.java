@@ -68,6 +68,10 @@ public final class Probes {
     }
   }
 
+  static boolean isInInitialiser() {
+    return initialisers > 0;
+  }
+
   /** Says how many probes have been handed out. */
   public static synchronized void use(int count) {
     used = count;

@@ -51,6 +51,8 @@ final class Fingerprint {
       };
 
   private final IdentityHashMap<Object, Long> seen = new IdentityHashMap<>();
+  private final Map<Object, Long> aliases;
+  private final String initialOf;
 
   /** The JDK's fields are closed to reflection, so its part of an object is read by its API. */
   private static final class Layout {
@@ -80,11 +82,26 @@ final class Fingerprint {
     }
   }
 
-  private Fingerprint() {}
+  private Fingerprint(Map<Object, Long> aliases, String initialOf) {
+    this.aliases = aliases;
+    this.initialOf = initialOf;
+  }
 
-  static long ofStatic(Field field) {
+  static long ofStatic(Field field, Map<Object, Long> aliases) {
+    return new Fingerprint(aliases, null).of(field);
+  }
+
+  /**
+   * Right after the field's class was initialised. What has only an identity, such as a lambda,
+   * gets an alias from its place here, which is the same in every run.
+   */
+  static long ofInitial(Field field, Map<Object, Long> aliases) {
+    return new Fingerprint(aliases, field.toString()).of(field);
+  }
+
+  private long of(Field field) {
     try {
-      return new Fingerprint().ofField(field, null, 0);
+      return ofField(field, null, 0);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       // Another thread is changing it, or its class failed to initialise.
       return System.nanoTime();
@@ -122,7 +139,9 @@ final class Fingerprint {
     }
     // Stands for the object in a cycle.
     seen.put(value, 2L);
-    long hash = mix(value.getClass().getName().hashCode(), ofContent(value, depth + 1));
+    Class<?> type = value.getClass();
+    long ofType = type.isSynthetic() ? ofIdentity(type) : type.getName().hashCode();
+    long hash = mix(ofType, ofContent(value, depth + 1));
     seen.put(value, hash);
     return hash;
   }
@@ -175,7 +194,14 @@ final class Fingerprint {
     } else if (printsItsContent(value)) {
       return value.toString().hashCode();
     }
-    return layout.isValue ? value.hashCode() : System.identityHashCode(value);
+    return layout.isValue ? value.hashCode() : ofIdentity(value);
+  }
+
+  private long ofIdentity(Object value) {
+    if (initialOf != null) {
+      aliases.putIfAbsent(value, mix(initialOf.hashCode(), seen.size()));
+    }
+    return aliases.getOrDefault(value, (long) System.identityHashCode(value));
   }
 
   private static boolean printsItsContent(Object value) {

@@ -1,7 +1,10 @@
 package burnish.runner;
 
 import burnish.common.ProbePlan;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -32,7 +35,7 @@ final class Instrumenter implements Opcodes {
   private final StaticProbes staticProbes;
   // Methods that would grow past the JVM's limit, and keep only their entry probe.
   private final Set<String> tooLarge = new HashSet<>();
-  private int probeCount;
+  private final List<Integer> methodOfProbe = new ArrayList<>();
 
   Instrumenter(byte[] original, boolean allProbes, StaticProbes staticProbes) {
     this.staticProbes = staticProbes;
@@ -41,18 +44,24 @@ final class Instrumenter implements Opcodes {
   }
 
   int probeCount() {
-    return probeCount;
+    return methodOfProbe.size();
+  }
+
+  /** For each probe, the index of its method in the class file. */
+  int[] methods() {
+    return methodOfProbe.stream().mapToInt(Integer::intValue).toArray();
   }
 
   byte[] instrument(int firstProbe) {
     ClassReader reader = new ClassReader(original);
     ClassNode type = new ClassNode();
     reader.accept(type, 0);
-    probeCount = 0;
-    for (MethodNode method : type.methods) {
-      int first = firstProbe + probeCount;
+    methodOfProbe.clear();
+    for (int index = 0; index < type.methods.size(); index++) {
+      MethodNode method = type.methods.get(index);
+      int first = firstProbe + probeCount();
       ProbePlan plan = allProbes ? new ProbePlan(method) : null;
-      probeCount += allProbes ? plan.size : 1;
+      methodOfProbe.addAll(Collections.nCopies(allProbes ? plan.size : 1, index));
       if (method.instructions.size() > 0) {
         instrument(type.name, method, plan, first);
       }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,9 +30,21 @@ final class ProjectClasses {
   private final Map<String, Optional<Path>> found = new ConcurrentHashMap<>();
   private final Map<Path, byte[]> withAllProbes = new HashMap<>();
   private final Map<Path, byte[]> withEntryProbes = new HashMap<>();
-  private final TreeMap<Integer, String> byFirstProbe = new TreeMap<>();
+  private final Map<String, byte[][]> lastMutated = new HashMap<>();
+  private final TreeMap<Integer, Owner> byFirstProbe = new TreeMap<>();
   private final StaticProbes staticProbes = new StaticProbes(name -> find(name) != null);
   private int nextProbe;
+
+  /** A class that has probes. */
+  private static final class Owner {
+    final String name;
+    final int[] methodOfProbe;
+
+    Owner(String name, int[] methodOfProbe) {
+      this.name = name;
+      this.methodOfProbe = methodOfProbe;
+    }
+  }
 
   List<Path> folders() {
     return folders;
@@ -88,29 +101,45 @@ final class ProjectClasses {
         .computeIfAbsent(file, key -> instrument(name, read(file), allProbes));
   }
 
-  synchronized byte[] instrument(String name, byte[] original, boolean allProbes) {
+  /** The same array as last time for the same class file, so that it need not be redefined. */
+  synchronized byte[] mutated(String name, byte[] classFile) {
+    byte[][] last = lastMutated.get(name);
+    if (last == null || !Arrays.equals(last[0], classFile)) {
+      last = new byte[][] {classFile, instrument(name, classFile, false)};
+      lastMutated.put(name, last);
+    }
+    return last[1];
+  }
+
+  private byte[] instrument(String name, byte[] original, boolean allProbes) {
     Instrumenter instrumenter = new Instrumenter(original, allProbes, staticProbes);
     byte[] result = instrumenter.instrument(nextProbe);
-    byFirstProbe.put(nextProbe, name);
+    byFirstProbe.put(nextProbe, new Owner(name, instrumenter.methods()));
     nextProbe += instrumenter.probeCount();
     Probes.use(nextProbe);
     return result;
   }
 
   /** For each class, its probes among these, as a hexadecimal bit mask. */
-  synchronized Map<String, String> masks(int[] probes) {
+  Map<String, String> masks(int[] probes) {
+    return masks(probes, false);
+  }
+
+  /** With {@code byMethod}, a mask has one bit for each method instead. */
+  synchronized Map<String, String> masks(int[] probes, boolean byMethod) {
     Map<String, String> masks = new HashMap<>();
     int end = probes.length;
     while (end > 0) {
-      Map.Entry<Integer, String> owner = byFirstProbe.floorEntry(probes[end - 1]);
-      int first = owner.getKey();
-      byte[] bits = new byte[(probes[end - 1] - first) / 8 + 1];
+      Map.Entry<Integer, Owner> entry = byFirstProbe.floorEntry(probes[end - 1]);
+      int first = entry.getKey();
+      Owner owner = entry.getValue();
+      BitSet bits = new BitSet();
       while (end > 0 && probes[end - 1] >= first) {
         end--;
-        int bit = probes[end] - first;
-        bits[bits.length - 1 - bit / 8] |= (byte) (1 << bit % 8);
+        int probe = probes[end] - first;
+        bits.set(byMethod ? owner.methodOfProbe[probe] : probe);
       }
-      masks.put(owner.getValue(), hex(bits));
+      masks.put(owner.name, hex(bits.toByteArray()));
     }
     return masks;
   }
@@ -119,11 +148,13 @@ final class ProjectClasses {
     return nextProbe > Probes.CAPACITY * 3 / 4 || staticProbes.nearlyFull();
   }
 
+  /** {@code bits} has its lowest byte first. */
   private static String hex(byte[] bits) {
     char[] digits = new char[2 * bits.length];
     for (int i = 0; i < bits.length; i++) {
-      digits[2 * i] = Character.forDigit(bits[i] >> 4 & 15, 16);
-      digits[2 * i + 1] = Character.forDigit(bits[i] & 15, 16);
+      int place = digits.length - 2 * i - 2;
+      digits[place] = Character.forDigit(bits[i] >> 4 & 15, 16);
+      digits[place + 1] = Character.forDigit(bits[i] & 15, 16);
     }
     return new String(digits);
   }

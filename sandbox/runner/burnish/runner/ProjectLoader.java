@@ -1,15 +1,19 @@
 package burnish.runner;
 
 import java.io.IOException;
+import java.lang.instrument.ClassDefinition;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
 /**
@@ -24,7 +28,8 @@ final class ProjectLoader extends URLClassLoader {
   // Not getParent(): a test's security manager would be asked, and may load a class to answer.
   private final ClassLoader jars = ClassLoader.getSystemClassLoader();
   private final ProjectClasses classes;
-  private final BiFunction<String, Path, byte[]> content;
+  private final Map<String, ClassDefinition> definitions = new ConcurrentHashMap<>();
+  private volatile BiFunction<String, Path, byte[]> content;
 
   /** {@code content} gives the bytes to define, from a class's name and file. */
   ProjectLoader(ProjectClasses classes, BiFunction<String, Path, byte[]> content) {
@@ -55,8 +60,24 @@ final class ProjectLoader extends URLClassLoader {
       byte[] bytes = content.apply(name, file);
       definePackageOf(name);
       CodeSource source = new CodeSource(getURLs()[folder], (CodeSigner[]) null);
-      return defineClass(name, bytes, 0, bytes.length, source);
+      Class<?> type = defineClass(name, bytes, 0, bytes.length, source);
+      note(new ClassDefinition(type, bytes));
+      return type;
     }
+  }
+
+  /** For the classes that are loaded from now on. */
+  void use(BiFunction<String, Path, byte[]> newContent) {
+    content = newContent;
+  }
+
+  /** The loaded classes, each with the bytes that it has now. */
+  Collection<ClassDefinition> definitions() {
+    return definitions.values();
+  }
+
+  void note(ClassDefinition definition) {
+    definitions.put(definition.getDefinitionClass().getName(), definition);
   }
 
   @Override

@@ -6,8 +6,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,19 +18,25 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Says which static fields and system properties each test of one run used, and which of them it
+ * Says which static fields and system properties each test in one loader used, and which of them it
  * left different. That is how the client learns which tests depend on which.
  */
-final class StaticState implements AutoCloseable {
+final class StaticState {
   private final StaticProbes probes;
   private final ClassLoader loader;
   // Initialisers run on any thread, and a lock of ours could deadlock with that of a class.
   private final Map<Field, Long> fingerprints = new ConcurrentHashMap<>();
   private final Map<String, Optional<Field>> resolved = new HashMap<>();
+  private final Map<Object, Long> aliases = Collections.synchronizedMap(new IdentityHashMap<>());
+  private boolean hasChanged;
 
   StaticState(StaticProbes probes, ClassLoader loader) {
     this.probes = probes;
     this.loader = loader;
+  }
+
+  /** Before each run. */
+  void watch() {
     probes.take();
     StaticAccesses.PROPERTIES.clear();
     StaticAccesses.onInitialised(this::noteInitialValues);
@@ -48,6 +56,7 @@ final class StaticState implements AutoCloseable {
       different.addAll(changedOf(others));
       fields.addAll(different);
     }
+    hasChanged |= !different.isEmpty();
     StaticUse use = new StaticUse();
     fields.forEach(field -> use.used.add(name(field)));
     different.forEach(field -> use.changed.put(name(field), fingerprints.get(field)));
@@ -62,15 +71,20 @@ final class StaticState implements AutoCloseable {
     return use;
   }
 
-  @Override
-  public void close() {
+  /** Whether a field no longer holds what its class's initialiser gave it. */
+  boolean hasChanged() {
+    return hasChanged;
+  }
+
+  /** After each run. */
+  void stopWatching() {
     StaticAccesses.onInitialised(type -> {});
   }
 
   private Set<Field> changedOf(Set<Field> fields) {
     Set<Field> different = new HashSet<>();
     for (Field field : fields) {
-      long now = Fingerprint.ofStatic(field);
+      long now = Fingerprint.ofStatic(field, aliases);
       Long before = fingerprints.put(field, now);
       if (now != (before == null ? Fingerprint.OF_DEFAULT : before)) {
         different.add(field);
@@ -91,7 +105,7 @@ final class StaticState implements AutoCloseable {
   private void noteInitialValues(Class<?> type) {
     for (Field field : staticFields(type)) {
       if (canChange(field)) {
-        fingerprints.put(field, Fingerprint.ofStatic(field));
+        fingerprints.put(field, Fingerprint.ofInitial(field, aliases));
       }
     }
   }

@@ -38,6 +38,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   private final Deque<Running> running = new ArrayDeque<>();
   private final StaticState state;
   private final Set<String> failed = new HashSet<>();
+  private boolean hasStoppedOne;
   private TestPlan plan;
   private long setupStarted = System.nanoTime();
 
@@ -70,6 +71,11 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   /** The ids of the units and containers that have failed. */
   Set<String> failed() {
     return failed;
+  }
+
+  /** Whether a limit has stopped code at some arbitrary point. */
+  boolean hasStoppedOne() {
+    return hasStoppedOne;
   }
 
   @Override
@@ -106,6 +112,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   public void executionFinished(TestIdentifier id, TestExecutionResult result) {
     Running current = running.peek();
     String limit = watchdog.passedLimit();
+    hasStoppedOne |= limit != null;
     Throwable thrown = result.getThrowable().orElse(null);
     Thrown failure = limit == null ? null : failures.describe(limit, watchdog.place());
     current.end.steps += watchdog.restart(current.isUnit);

@@ -1,6 +1,7 @@
 package burnish.runner;
 
 import burnish.boot.Agent;
+import burnish.boot.MutantSwitches;
 import burnish.boot.Probes;
 import burnish.common.Tree;
 import burnish.runner.messages.RunTests;
@@ -9,18 +10,18 @@ import burnish.runner.messages.RunTests.Mode;
 import burnish.runner.messages.RunTests.Unclaimed;
 import burnish.runner.operation.Session;
 import java.io.IOException;
-import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
@@ -32,30 +33,45 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * Runs batches of tests through the JUnit Platform.
  *
  * <p>A JVM that has the project on its own classpath, as under the build tool, is good for one run.
- * Any other loads the project's classes in a fresh loader.
+ * Any other loads the project's classes in a fresh loader, or goes on in that of the last run.
  */
 final class TestOperation {
   private final ProjectClasses classes;
+  private final SpringContexts contexts = new SpringContexts();
+  private LoadedProject last;
+  // Empty if the last run has left its loader unfit for another.
+  private String lastEpoch = "";
 
   TestOperation(ProjectClasses classes) {
     this.classes = classes;
   }
 
-  Unclaimed run(RunTests request, Session session) throws IOException {
-    if (request.mode == Mode.PLAIN) {
-      return run(request, session, session.dependencies());
+  Unclaimed run(RunTests request, Session session) throws IOException, InterruptedException {
+    if (request.mode == Mode.PLAIN || Agent.isOnBuildClasspath()) {
+      if (request.mode != Mode.PLAIN) {
+        BiFunction<String, Path, byte[]> content = content(request, request.mode == Mode.COVERAGE);
+        Agent.instrumentation().addTransformer(new ProbeTransformer(classes, content));
+      }
+      ClassLoader loader = session.dependencies();
+      StaticState state = new StaticState(classes.staticProbes(), loader);
+      return run(request, session, loader, state, LauncherFactory::create);
     }
-    Optional<Instrumentation> agent = Agent.instrumentation();
-    if (agent.isPresent()) {
-      agent.get().addTransformer(new ProbeTransformer(classes, content(request)));
-      return run(request, session, session.dependencies());
+    boolean reuses = request.mayReuse && takeOver(request);
+    if (!reuses) {
+      unload(session);
+      // A context is too dear to build again only because the next run wants coverage.
+      boolean allProbes = request.mode == Mode.COVERAGE || contexts.isOnClasspath();
+      last = new LoadedProject(classes, content(request, allProbes), allProbes);
     }
     // Tests change these for the whole JVM, and the next run must not inherit that.
     Properties properties = (Properties) System.getProperties().clone();
     Locale locale = Locale.getDefault();
     TimeZone zone = TimeZone.getDefault();
-    try (ProjectLoader loader = new ProjectLoader(classes, content(request))) {
-      return run(request, session, loader);
+    lastEpoch = "";
+    try {
+      Unclaimed unclaimed = run(request, session, last.loader, last.state, last::launcher);
+      unclaimed.wasReused = reuses;
+      return unclaimed;
     } finally {
       System.setProperties(properties);
       Locale.setDefault(locale);
@@ -63,31 +79,54 @@ final class TestOperation {
     }
   }
 
+  /** Whether the last run's loader is fit for this one, and now has its classes. */
+  private boolean takeOver(RunTests request) {
+    return !lastEpoch.isEmpty()
+        && lastEpoch.equals(request.epoch)
+        && (last.hasAllProbes || request.mode == Mode.MUTANT)
+        && last.redefine(
+            content(request, last.hasAllProbes), file -> isIn(request.testFolders, file));
+  }
+
+  private void unload(Session session) throws IOException, InterruptedException {
+    if (last != null) {
+      if (!contexts.closeAll()) {
+        session.retire();
+      }
+      last.close();
+    }
+  }
+
   /** Gives the bytes to define, from a class's name and file. */
-  private BiFunction<String, Path, byte[]> content(RunTests request) {
+  private BiFunction<String, Path, byte[]> content(RunTests request, boolean allProbes) {
     Map<String, byte[]> mutated = new HashMap<>(request.mutated);
-    mutated.replaceAll((name, bytes) -> classes.instrument(name, bytes, false));
-    boolean covers = request.mode == Mode.COVERAGE;
+    mutated.replaceAll(classes::mutated);
     return (name, file) ->
         mutated.containsKey(name)
             ? mutated.get(name)
-            : classes.instrumented(name, file, covers && !isIn(request.testFolders, file));
+            : classes.instrumented(name, file, allProbes && !isIn(request.testFolders, file));
   }
 
   private static boolean isIn(List<String> folders, Path file) {
     return folders.stream().anyMatch(folder -> file.startsWith(Tree.ROOT.resolve(folder)));
   }
 
-  private Unclaimed run(RunTests request, Session session, ClassLoader loader) {
+  private Unclaimed run(
+      RunTests request,
+      Session session,
+      ClassLoader loader,
+      StaticState state,
+      Supplier<Launcher> launchers) {
     boolean isMutant = request.mode == Mode.MUTANT;
     Set<String> tolerated = new HashSet<>(request.tolerated);
     Thread.currentThread().setContextClassLoader(loader);
+    MutantSwitches.set(request.switchedOn);
     Probes.take();
     Probes.takeInitialisers();
-    try (StaticState state = new StaticState(classes.staticProbes(), loader);
-        TestListener listener = new TestListener(session, classes, state, !isMutant)) {
+    state.watch();
+    try (TestListener listener = new TestListener(session, classes, state, !isMutant)) {
       try {
-        Launcher launcher = LauncherFactory.create();
+        Launcher launcher = launchers.get();
         for (Batch batch : request.batches) {
           if (session.cancelled() || (isMutant && !tolerated.containsAll(listener.failed()))) {
             break;
@@ -99,11 +138,16 @@ final class TestOperation {
         // JUnit gives up on the first. The second can come from code that discovery runs.
         listener.abandon(e);
       }
+      if (!(state.hasChanged() || listener.hasStoppedOne() || MutantSwitches.ranInInitialiser())) {
+        lastEpoch = request.epoch;
+      }
       Unclaimed unclaimed = new Unclaimed();
-      unclaimed.hits = classes.masks(Probes.take());
-      unclaimed.initialisers = classes.masks(Probes.takeInitialisers());
+      unclaimed.hits = classes.masks(Probes.take(), isMutant);
+      unclaimed.initialisers = classes.masks(Probes.takeInitialisers(), isMutant);
       return unclaimed;
     } finally {
+      state.stopWatching();
+      MutantSwitches.set(Collections.emptyList());
       Thread.currentThread().setContextClassLoader(session.dependencies());
     }
   }

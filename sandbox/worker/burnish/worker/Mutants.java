@@ -1,5 +1,6 @@
 package burnish.worker;
 
+import burnish.worker.messages.CompileIn;
 import burnish.worker.messages.FindMutants;
 import burnish.worker.messages.MutantId;
 import burnish.worker.messages.Mutate;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.pitest.bytecode.analysis.ClassTree;
 import org.pitest.classinfo.ClassByteArraySource;
 import org.pitest.classinfo.ClassName;
@@ -69,6 +71,33 @@ final class Mutants {
       classes.add(mutater.getMutation(id).getBytes());
     }
     return classes;
+  }
+
+  List<CompileIn.Holder> compileIn(CompileIn request) {
+    List<byte[]> mutated = apply(new Mutate(request.subject(), request.mutants()));
+    List<CompileIn.Holder> holders = new ArrayList<>();
+    List<Integer> left = IntStream.range(0, mutated.size()).boxed().toList();
+    while (!left.isEmpty()) {
+      int first = left.get(0);
+      String name = request.mutants().get(first).className();
+      SwitchedClass type = new SwitchedClass(given.get(name));
+      List<Integer> numbers = new ArrayList<>();
+      for (int index : left) {
+        MutantId id = request.mutants().get(index);
+        int number = request.first() + index;
+        if (id.className().equals(name)
+            && type.add(mutated.get(index), id.method(), id.descriptor(), number)) {
+          numbers.add(number);
+        }
+      }
+      CompileIn.Holder holder =
+          numbers.isEmpty()
+              ? new CompileIn.Holder(mutated.get(first), List.of(request.first() + first), false)
+              : new CompileIn.Holder(type.bytes(), numbers, true);
+      holders.add(holder);
+      left = left.stream().filter(i -> !holder.numbers().contains(request.first() + i)).toList();
+    }
+    return holders;
   }
 
   private Mutater mutater(Pit pit, Subject subject) {

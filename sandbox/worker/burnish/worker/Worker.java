@@ -5,6 +5,7 @@ import burnish.common.Tree;
 import burnish.common.messages.Sync;
 import burnish.worker.messages.Analyse;
 import burnish.worker.messages.Compile;
+import burnish.worker.messages.CompileIn;
 import burnish.worker.messages.Compiled;
 import burnish.worker.messages.FindMutants;
 import burnish.worker.messages.Mutate;
@@ -45,6 +46,7 @@ public final class Worker {
         .on(Analyse.class, (request, reply) -> pmd.analyse(request))
         .on(FindMutants.class, (request, reply) -> mutants.find(request.subject()))
         .on(Mutate.class, (request, reply) -> mutants.apply(request))
+        .on(CompileIn.class, (request, reply) -> mutants.compileIn(request))
         .on(Rehearse.class, (request, reply) -> Rehearsal.run(javac, pmd, mutants))
         .serve(() -> {});
   }

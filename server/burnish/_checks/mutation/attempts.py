@@ -1,24 +1,26 @@
 """Decides one mutant as a run of the whole suite would, from as few tests as can show that."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import accumulate, groupby
+from functools import cached_property
+from itertools import groupby
 
-from burnish._checks.jvms import Jvms
+from burnish._checks.jvms import Jvms, RunnerKind
 from burnish._checks.mutation.batches import batches_of, patient
 from burnish._checks.mutation.detection import Detection, detection_in
 from burnish._checks.mutation.reach import can_judge
+from burnish._checks.mutation.source import Swap
 from burnish._checks.mutation.trials import Trial, ran_of, subject_of
 from burnish._checks.results import Mutant, StaticUse, TestResult
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.module_view import merged
 from burnish._checks.testing.transcript import Transcript, containers_of, execute, is_within
 from burnish._core.errors import AnalysisError
+from burnish._sandbox.channel import Jvm
 
 _TRIES = 3
-_SAMPLE_SHARE = 0.2
 
 
 class NoVerdictError(AnalysisError):
@@ -32,6 +34,9 @@ class _Plan:
     groups: list[list[TestResult]]
     # Whether a test's failure counts. The others only prepare the state.
     counts: Callable[[TestResult], bool]
+    # Empty if the mutant has a part in what is set up once, so that its loader serves no other run.
+    epoch: str
+    may_reuse: bool = False
     in_own_jvm: bool = False
     in_build_order: bool = False
     # It holds only the likely killers, so it can show a kill but not a survivor.
@@ -45,6 +50,9 @@ class _Plan:
     @property
     def needs_own_jvm(self) -> bool:
         return self.in_own_jvm or any(test.needs_own_jvm for test in self.tests)
+
+    def batches(self, module: ModuleTests) -> list[Batch]:
+        return batches_of(self.groups, module.longest_setup, self.needs_own_jvm)
 
     @cached_property
     def judges(self) -> set[str]:
@@ -66,75 +74,189 @@ class _Run:
     # The run of the same tests without the mutant, if they failed there too.
     failed_control: Transcript | None = None
 
+    def is_conclusive(self, plan: _Plan) -> bool:
+        """What a past run has left in a loader can hide a mutant."""
+        return bool(self.detection) or not (plan.is_sample or self.transcript.was_reused)
+
+
+async def screen(
+    jvms: Jvms,
+    module: ModuleTests,
+    mutant: Mutant,
+    swap: Swap,
+    tests: Sequence[TestResult],
+    *,
+    is_all: bool,
+    alone: bool = False,
+) -> Trial | None:
+    """As `try_mutant`, in the last run's loader if that is fit. `None` if that shows nothing."""
+    plan = _plan(module, [mutant], swap, tests, alone)
+    is_sample = not is_all or bool(not alone and module.dependencies.churned_by(tests))
+    plan = replace(plan, may_reuse=bool(plan.epoch), is_sample=is_sample)
+    plan, run = await _settle(jvms, module, plan, swap)
+    return _trial(module, mutant, plan, run) if run.is_conclusive(plan) else None
+
 
 async def try_mutant(
     jvms: Jvms,
     module: ModuleTests,
     mutant: Mutant,
-    mutated: bytes,
+    swap: Swap,
     tests: Sequence[TestResult],
     *,
     alone: bool = False,
 ) -> Trial:
     """`tests` come the likeliest first. Unless they are to judge `alone`, so may any other test
     that the mutant affects through them. Raises `NoVerdictError`."""
-    dependencies, asked = module.dependencies, {test.id for test in tests}
-    # A run out of order is bound to disturb such a field, and would then have to be repeated.
-    churned = set() if alone else dependencies.churned_by(tests)
-    plan = _Plan(
-        dependencies.groups(_likeliest(tests) if churned else tests),
-        lambda test: test.id in asked if alone else can_judge(module, test),
-        is_sample=bool(churned),
-    )
+    plan = _plan(module, [mutant], swap, tests, alone)
+    first = plan = plan if alone else _with_churned(module, plan, tests)
     while True:
-        run = await _run(jvms, module, plan, mutant, mutated)
-        if run.failed_control:
+        plan, run = await _settle(jvms, module, plan, swap)
+        if run.is_conclusive(plan):
+            return _trial(module, mutant, plan, run)
+        plan = replace(_in_build_order(module, plan, [*first.tests, *plan.tests]), is_sample=False)
+
+
+async def try_together(
+    jvms: Jvms,
+    module: ModuleTests,
+    mutants: Sequence[Mutant],
+    swap: Swap,
+    tests: Sequence[TestResult],
+) -> list[Trial] | None:
+    """One for each, if the tests pass with all of them live."""
+    plan = _with_churned(module, _plan(module, mutants, swap, tests, alone=False), tests)
+    plan = _in_build_order(module, plan, plan.tests)
+    while True:
+        async with _runners(jvms, module, plan) as next_runner:
+            transcript = await _execute(
+                await next_runner(), module, plan, swap, plan.batches(module)
+            )
+        if transcript.death or detection_in(transcript, plan.tests, plan.judges):
+            return None
+        run = _Run(transcript, None)
+        if not (wider := _widened(module, plan, run)):
+            return [_trial(module, mutant, plan, run) for mutant in mutants]
+        plan = wider
+
+
+def _plan(
+    module: ModuleTests,
+    mutants: Sequence[Mutant],
+    swap: Swap,
+    tests: Sequence[TestResult],
+    alone: bool,
+) -> _Plan:
+    asked = {test.id for test in tests}
+    sets_up = any(module.shared.get(mutant.class_name, 0) & mutant.reach for mutant in mutants)
+    return _Plan(
+        module.dependencies.groups(tests),
+        lambda test: test.id in asked if alone else can_judge(module, test),
+        epoch=module.epoch if swap.switches and not sets_up else "",
+    )
+
+
+def _with_churned(module: ModuleTests, plan: _Plan, tests: Sequence[TestResult]) -> _Plan:
+    """A run out of order is bound to disturb such a field, and would then have to be repeated."""
+    users = module.dependencies.users(module.dependencies.churned_by(tests))
+    return _in_build_order(module, plan, [*tests, *users]) if users else plan
+
+
+async def _settle(jvms: Jvms, module: ModuleTests, plan: _Plan, swap: Swap) -> tuple[_Plan, _Run]:
+    """Changes the plan until its run is one that the build could have made."""
+    while True:
+        run = await _run(jvms, module, plan, swap)
+        if run.failed_control and run.transcript.was_reused:
+            plan = replace(plan, may_reuse=False)
+        elif run.failed_control:
             plan = _nearer_to_the_build(module, plan, run.failed_control)
-        elif plan.is_sample and not run.detection:
-            everyone = [*tests, *dependencies.users(churned)]
-            plan = replace(_in_build_order(module, plan, everyone), is_sample=False)
-        elif not plan.is_whole_suite and (wider := _widened(module, plan, run)):
+        elif plan.is_whole_suite or not run.is_conclusive(plan):
+            return plan, run
+        elif wider := _widened(module, plan, run):
             plan = wider
         else:
-            return _trial(module, mutant, plan, run)
+            return plan, run
 
 
-def _likeliest(tests: Sequence[TestResult]) -> Sequence[TestResult]:
-    """The first of them, for a small share of the time that all take."""
-    spent = list(accumulate(test.seconds for test in tests))
-    return tests[: max(1, bisect_right(spent, _SAMPLE_SHARE * spent[-1]))]
-
-
-async def _run(
-    jvms: Jvms, module: ModuleTests, plan: _Plan, mutant: Mutant, mutated: bytes
-) -> _Run:
+async def _run(jvms: Jvms, module: ModuleTests, plan: _Plan, swap: Swap) -> _Run:
     """A time-out outside a loop has to happen twice, and a death from outside is tried again."""
-    view, tests = module.view, plan.tests
-    files = view.compilation.runner_files
-    run = partial(execute, view=view, mode="MUTANT", tolerated=plan.tolerated)
-    swap, in_own_jvm = {mutant.class_name: mutated}, plan.needs_own_jvm
-    batches = batches_of(plan.groups, module.longest_setup, in_own_jvm)
-    was_late = False
+    batches, was_late = plan.batches(module), False
     for _ in range(_TRIES):
-        async with jvms.runners_in_turn(
-            view.setup, files, "own" if in_own_jvm else "warm"
-        ) as next_runner:
-            transcript = await run(await next_runner(), batches=batches, mutated=swap)
-            detection = detection_in(transcript, tests, plan.judges)
+        async with _runners(jvms, module, plan) as next_runner:
+            transcript = await _execute(await next_runner(), module, plan, swap, batches)
+            detection = detection_in(transcript, plan.tests, plan.judges)
             if detection is None and not transcript.death:
                 return _Run(transcript, None)
             if detection and detection.may_be_chance and not was_late:
                 was_late, batches = True, [patient(batch) for batch in batches]
             elif detection:
-                # In the same JVM if it lives, since what earlier runs left there may be the cause.
-                runner = await next_runner()
-                without = await run(runner, batches=_until(batches, detection))
-                if detection_in(without, tests, plan.judges):
-                    await runner.close()
-                    return _Run(transcript, detection, without)
-                if not without.death:
-                    return _Run(transcript, detection)
+                run = _Run(transcript, detection)
+                control = await _control(
+                    next_runner, module, plan, swap, run, _until(batches, detection)
+                )
+                if (
+                    control is None
+                    or not control.death
+                    or detection_in(control, plan.tests, plan.judges)
+                ):
+                    return replace(run, failed_control=control)
     raise NoVerdictError("The JVM died again and again, and not through the mutant.")
+
+
+async def _control(
+    next_runner: Callable[[], Awaitable[Jvm]],
+    module: ModuleTests,
+    plan: _Plan,
+    swap: Swap,
+    run: _Run,
+    batches: list[Batch],
+) -> Transcript | None:
+    """The run that casts doubt on a detection, if one does.
+
+    It is in the same JVM if that lives, since what earlier runs left there may be the cause. In a
+    kept context a test may also fail every other time, or once after another mutant's leavings.
+    """
+    plan = replace(plan, may_reuse=run.transcript.was_reused)
+    without = Swap(swap.classes if swap.switches else {}, ())
+    in_context = plan.may_reuse and any(map(module.shares_context, plan.tests))
+    if in_context:
+        assert run.detection
+        batches = replace(plan, groups=module.dependencies.groups([run.detection.test])).batches(
+            module
+        )
+    for each in (without, without, swap) if in_context else (without,):
+        runner = await next_runner()
+        transcript = await _execute(runner, module, plan, each, batches)
+        has_failed = detection_in(transcript, plan.tests, plan.judges) is not None
+        if has_failed != (each is swap) or (transcript.death and not has_failed):
+            if not plan.may_reuse:
+                await runner.close()
+            return transcript
+    return None
+
+
+def _runners(
+    jvms: Jvms, module: ModuleTests, plan: _Plan
+) -> AbstractAsyncContextManager[Callable[[], Awaitable[Jvm]]]:
+    view = module.view
+    kind: RunnerKind = "own" if plan.needs_own_jvm else "warm"
+    return jvms.runners_in_turn(view.setup, view.compilation.runner_files, kind)
+
+
+async def _execute(
+    runner: Jvm, module: ModuleTests, plan: _Plan, swap: Swap, batches: list[Batch]
+) -> Transcript:
+    return await execute(
+        runner,
+        module.view,
+        batches,
+        "MUTANT",
+        tolerated=plan.tolerated,
+        mutated=swap.classes,
+        switched_on=swap.switches,
+        epoch=plan.epoch,
+        may_reuse=plan.may_reuse and not plan.needs_own_jvm,
+    )
 
 
 def _until(batches: list[Batch], detection: Detection) -> list[Batch]:
@@ -206,6 +328,10 @@ def _trial(module: ModuleTests, mutant: Mutant, plan: _Plan, run: _Run) -> Trial
     hits = transcript.hits
     if transcript.death:
         hits = dict.fromkeys({mutant.class_name, *(name for t in tests for name in t.hits)}, -1)
+    elif transcript.was_reused:
+        # The tests' own set-up and initialisers ran earlier, and an edit of those starts no epoch.
+        earlier = merged(module.shared, *(t.hits for t in tests if t.selector in transcript.ended))
+        hits = merged(hits, {n: m for n, m in earlier.items() if module.view.is_test_class(n)})
     ended = [test for test in tests if test.selector in transcript.ended]
     passed = [test for test in ended if not transcript.ended[test.selector].failed]
     observed = _observed(transcript, tests)

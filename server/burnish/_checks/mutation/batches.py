@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from burnish._checks.results import TestResult
 from burnish._checks.testing.messages import Batch
@@ -23,7 +25,7 @@ def batches_of(
 ) -> list[Batch]:
     """Growing, since JUnit cannot stop within one, and each costs a discovery and class set-ups.
 
-    JUnit orders the tests of a batch itself, so a group of several has a batch of its own.
+    JUnit orders the tests of a batch itself, so in a group of several each class has its own.
     """
     chunks: list[list[TestResult]] = []
     size, seconds, spent, is_open = 1, _FIRST_BATCH_SECONDS, 0.0, False
@@ -35,7 +37,7 @@ def batches_of(
             continue
         if chunks:
             size, seconds = min(size * _GROWTH, len(groups)), min(seconds * 2, 0.5)
-        chunks.append(list(group))
+        chunks += [list(tests) for _, tests in groupby(group, attrgetter("suite"))]
         spent, is_open = group[0].seconds, is_free
     floor = _SECONDS_FLOOR + _COLD_SECONDS * is_cold
     return [_batch(chunk, floor, longest_setup) for chunk in chunks]

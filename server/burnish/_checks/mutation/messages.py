@@ -53,3 +53,17 @@ class FindMutants(Request[list[Site]]):
 class Mutate(Request[list[Base64Bytes]]):
     subject: Subject
     mutants: Sequence[MutantId]
+
+
+@dataclass
+class Holder:
+    class_file: Base64Bytes
+    numbers: list[int]
+    is_switched: bool
+
+
+@dataclass
+class CompileIn(Request[list[Holder]]):
+    subject: Subject
+    mutants: Sequence[MutantId]
+    first: int

@@ -1,16 +1,15 @@
 """Decides mutants: from what is known where that still holds, and else by running tests."""
 
-import asyncio
 import time
-from collections import Counter, deque
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from burnish._checks.jvms import Jvms
-from burnish._checks.mutation.attempts import NoVerdictError, try_mutant
+from burnish._checks.mutation.attempts import screen, try_mutant
 from burnish._checks.mutation.reach import Reach, Tests, can_judge
 from burnish._checks.mutation.run import MutationRun
-from burnish._checks.mutation.source import MutantSource
+from burnish._checks.mutation.source import MutantSource, Swap
+from burnish._checks.mutation.testing import AHEAD, MutantTesting, OpenMutant
 from burnish._checks.mutation.trials import Trials
 from burnish._checks.results import Mutant, MutantResult, TestResult
 from burnish._checks.testing.run import TestRun
@@ -18,20 +17,6 @@ from burnish._core.concurrency import gather
 from burnish._core.progress import Progress, Step
 
 _UPDATE_SECONDS = 0.3
-# Class files of mutants are fetched this many at a time.
-_AHEAD = 32
-
-
-@dataclass(frozen=True)
-class _Open:
-    """A mutant that has to run, and its result if none of `tests` notices it."""
-
-    unnoticed: MutantResult
-    tests: Tests
-
-    @property
-    def mutant(self) -> Mutant:
-        return self.unnoticed.mutant
 
 
 class Mutator:
@@ -59,14 +44,14 @@ class Mutator:
             found = await self.source.mutants(run.compilation, path)
             mutants += [mutant for mutant in found if extras or not mutant.is_extra]
         results: dict[str, MutantResult] = {}
-        jobs: list[_Open] = []
+        jobs: list[OpenMutant] = []
         reach = Reach(run)
         for mutant in mutants[shard[0] - 1 :: shard[1]]:
             known = self._known(mutant, reach)
-            if isinstance(known, _Open):
+            if isinstance(known, OpenMutant):
                 if lines is None or mutant.line in lines.get(mutant.path, ()):
                     jobs.append(known)
-                known = replace(known.unnoticed, verdict="pending")
+                known = replace(known.unnoticed, verdict="pending", survives_so_far=False)
             results[mutant.key] = known
 
         undecided: set[str] = set()
@@ -78,19 +63,19 @@ class Mutator:
         next_update = time.monotonic() + _UPDATE_SECONDS
         done = 0
 
-        def decided(mutant: Mutant, result: MutantResult | None) -> None:
+        def heard(mutant: Mutant, result: MutantResult | None) -> None:
             nonlocal next_update, done
             if result:
                 results[mutant.key] = result
             else:
                 undecided.add(mutant.key)
-            done += 1
+            done += not (result and result.verdict == "pending")
             progress(Step("Testing mutants", done, len(jobs)))
             if on_update and (now := time.monotonic()) > next_update and done < len(jobs):
                 on_update(current())
                 next_update = now + max(_UPDATE_SECONDS, 10 * (time.monotonic() - now))
 
-        await self._run(run, jobs, decided)
+        await MutantTesting(self._jvms, self.source, self.trials, run, heard).decide(jobs)
         self._forget()
         return current()
 
@@ -109,82 +94,37 @@ class Mutator:
             ]
             for mutant in mutants
         }
-        classes = await self.source.classes(run.compilation, [m for m in mutants if able[m.key]])
 
-        async def try_each(mutant: Mutant) -> None:
+        async def try_each(mutant: Mutant, swap: Swap) -> None:
             for module, test in able[mutant.key]:
-                mutated = classes[mutant.key]
-                trial = await try_mutant(self._jvms, module, mutant, mutated, [test], alone=True)
+                attempt = (self._jvms, module, mutant, swap, [test])
+                trial = await screen(*attempt, is_all=True, alone=True)
+                trial = trial or await try_mutant(*attempt, alone=True)
                 if trial.verdict == "killed" and (trial.by_assertion or not by_assertion):
                     kills[mutant.key].append(test.id)
                     self.trials.record(mutant, trial)
 
-        await gather(map(try_each, mutants))
+        tried = [mutant for mutant in mutants if able[mutant.key]]
+        for start in range(0, len(tried), AHEAD):
+            some = tried[start : start + AHEAD]
+            swaps = await self.source.switched(run.compilation, some)
+            await gather(try_each(mutant, swaps[mutant.key]) for mutant in some)
         return kills
 
-    def _known(self, mutant: Mutant, reach: Reach) -> MutantResult | _Open:
+    def _known(self, mutant: Mutant, reach: Reach) -> MutantResult | OpenMutant:
         covering = reach.covering(mutant)
         unnoticed = MutantResult(mutant, "survived" if covering else "uncovered", None, covering)
         if reach.awaits_slow_tests(mutant):
-            unnoticed = replace(unnoticed, verdict="pending")
+            unnoticed = unnoticed.so_far()
         left: Tests = []
         for module, tests in reach.infected(mutant):
             trials = self.trials.holding(mutant, module)
             for trial in trials:
                 if trial.killer and can_judge(module, module.tests[trial.killer]):
-                    return replace(unnoticed, verdict=trial.verdict, killer=trial.killer)
+                    return unnoticed.noticed(trial.verdict, trial.killer)
             untried = [test for test in tests if not any(trial.has_tried(test) for trial in trials)]
             left += [(module, untried)] if untried else []
-        return _Open(unnoticed, left) if left else unnoticed
-
-    async def _run(
-        self,
-        run: TestRun,
-        jobs: list[_Open],
-        decided: Callable[[Mutant, MutantResult | None], None],
-    ) -> None:
-        queue = deque(jobs)
-        classes: dict[str, bytes] = {}
-        fetching = asyncio.Lock()
-        kills: Counter[tuple[str, str]] = Counter()
-
-        async def work() -> None:
-            while True:
-                async with fetching:
-                    if not queue:
-                        return
-                    if queue[0].mutant.key not in classes:
-                        ahead = [queue[i].mutant for i in range(min(_AHEAD, len(queue)))]
-                        classes.update(await self.source.classes(run.compilation, ahead))
-                    job = queue.popleft()
-                try:
-                    decided(job.mutant, await self._decide(job, classes.pop(job.mutant.key), kills))
-                except NoVerdictError:
-                    decided(job.mutant, None)
-
-        await gather(work() for _ in range(self._jvms.runners))
-
-    async def _decide(
-        self, job: _Open, mutated: bytes, kills: Counter[tuple[str, str]]
-    ) -> MutantResult:
-        mutant = job.mutant
-        method = f"{mutant.class_name} {mutant.method}"
-        killers = self.trials.killers(mutant)
-        simple_name = mutant.class_name.rpartition(".")[2].partition("$")[0]
-
-        def promise(test: TestResult) -> tuple[bool, float]:
-            """The last killer first. Then the quickest, counting a likelier one as quicker."""
-            odds = (1 + 20 * kills[method, test.id]) * (20 if simple_name in test.suite else 1)
-            return test.id not in killers, (0.001 + test.seconds + test.setup_seconds / 10) / odds
-
-        for module, tests in job.tests:
-            ordered = sorted(tests, key=promise)
-            trial = await try_mutant(self._jvms, module, mutant, mutated, ordered)
-            self.trials.record(mutant, trial)
-            if trial.killer:
-                kills[method, trial.killer] += 1
-                return replace(job.unnoticed, verdict=trial.verdict, killer=trial.killer)
-        return job.unnoticed
+        return OpenMutant(unnoticed, left) if left else unnoticed
 
     def _forget(self) -> None:
         versions = [found for versions in self.source.known.values() for found in versions.values()]

@@ -81,7 +81,8 @@ class Reach:
         return self._readers[module, name, holders]
 
     def awaits_slow_tests(self, mutant: Mutant) -> bool:
-        return any(mutant.class_name in test.hits for test in self._run.postponed)
+        run = self._run
+        return run.is_provisional or any(mutant.class_name in test.hits for test in run.postponed)
 
     def _modules_of(self, mutant: Mutant) -> list[ModuleTests]:
         name = mutant.class_name

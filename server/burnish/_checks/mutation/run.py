@@ -37,12 +37,8 @@ class MutationRun:
         counts |= {
             name: verdicts[name] for name in ("killed", "timed_out", "survived", "uncovered")
         }
-        notes = list(self._notes())
-        try:
-            dismissed = dismissed_keys(self.run.compilation.snapshot)
-        except UsageError as error:
-            dismissed = frozenset()
-            notes.append(str(error))
+        dismissed, problems = self._dismissed
+        notes = [*self._notes(), *problems]
         missed = [result for result in self.results if result.is_alive]
         findings = tuple(self._finding(one) for one in missed if one.mutant.key not in dismissed)
         optional = {"pending": verdicts["pending"], "dismissed": len(missed) - len(findings)}
@@ -64,6 +60,21 @@ class MutationRun:
             notes=(*notes, reason) if reason else tuple(notes),
         )
 
+    @cached_property
+    def early_result(self) -> CheckResult:
+        """With a finding for each mutant that survives so far, too."""
+        so_far = [one for one in self.results if one.survives_so_far]
+        more = [self._finding(one) for one in so_far if one.mutant.key not in self._dismissed[0]]
+        return self.result.model_copy(update={"findings": (*self.result.findings, *more)})
+
+    @cached_property
+    def _dismissed(self) -> tuple[frozenset[str], list[str]]:
+        """Their keys, and why they could not be read."""
+        try:
+            return dismissed_keys(self.run.compilation.snapshot), []
+        except UsageError as error:
+            return frozenset(), [str(error)]
+
     def _why_incomplete(self) -> str:
         if self.run.unfinished:
             return "Mutants were not tested, since the suite was stopped after `tests.max_wait`."
@@ -78,7 +89,10 @@ class MutationRun:
     def _finding(self, result: MutantResult) -> Finding:
         mutant = result.mutant
         source = self.run.compilation.snapshot.source(mutant.path)
-        if result.verdict == "survived":
+        code = "survived" if result.survives_so_far else result.verdict
+        if result.survives_so_far:
+            message = f"Survives so far: the tests that have run still pass if {mutant.change}."
+        elif code == "survived":
             message = f"Tests still pass if {mutant.change}."
         else:
             message = f"No test reaches this code, so none would notice if {mutant.change}."
@@ -91,10 +105,12 @@ class MutationRun:
             "mutator": mutant.mutator,
             "tests": [self._names[test] for test in result.covering[:_TESTS_NAMED]],
         }
+        if result.survives_so_far:
+            data["early"] = True
         return Finding(
             check=Check.MUTATION,
-            code=result.verdict,
-            severity="info" if result.verdict == "survived" else "hint",
+            code=code,
+            severity="info" if code == "survived" else "hint",
             path=mutant.path,
             span=_span(mutant, source),
             message=message,

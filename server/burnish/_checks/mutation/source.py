@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from operator import attrgetter
 
 from burnish._build.model import PitSetup
@@ -37,6 +38,23 @@ _EXTRAS = {
 }
 
 
+@dataclass(frozen=True)
+class Swap:
+    """Class files to load in place of the project's, and the switches that make mutants live."""
+
+    classes: Mapping[str, bytes]
+    # Empty where the method was too long to hold both bodies, so that the mutant is always live.
+    switches: tuple[int, ...]
+
+    @classmethod
+    def of_all(cls, swaps: Collection["Swap"]) -> "Swap | None":
+        """`None` if they cannot be live together."""
+        classes = {name: data for swap in swaps for name, data in swap.classes.items()}
+        if all(swap.switches and swap.classes.items() <= classes.items() for swap in swaps):
+            return cls(classes, tuple(number for swap in swaps for number in swap.switches))
+        return None
+
+
 class MutantSource:
     def __init__(self, jvms: Jvms, mutators: tuple[str, ...]) -> None:
         # In place of those that the build names.
@@ -65,6 +83,28 @@ class MutantSource:
 
     async def classes(self, compilation: Compilation, mutants: list[Mutant]) -> dict[str, bytes]:
         classes: dict[str, bytes] = {}
+        for own, subject, ids in self._by_file(compilation, mutants):
+            found = await self._ask(messages.Mutate(subject, ids), compilation)
+            classes |= zip((mutant.key for mutant in own), found, strict=True)
+        return classes
+
+    async def switched(self, compilation: Compilation, mutants: list[Mutant]) -> dict[str, Swap]:
+        """By key. The mutants of one class share a class file, as far as they fit."""
+        numbered: list[Mutant] = []
+        swaps: dict[str, Swap] = {}
+        for own, subject, ids in self._by_file(compilation, mutants):
+            holders = await self._ask(messages.CompileIn(subject, ids, len(numbered)), compilation)
+            numbered += own
+            for holder in holders:
+                for number in holder.numbers:
+                    mutant = numbered[number]
+                    switches = (number,) if holder.is_switched else ()
+                    swaps[mutant.key] = Swap({mutant.class_name: holder.class_file}, switches)
+        return swaps
+
+    def _by_file(
+        self, compilation: Compilation, mutants: list[Mutant]
+    ) -> Iterator[tuple[list[Mutant], messages.Subject, list[messages.MutantId]]]:
         for path in dict.fromkeys(mutant.path for mutant in mutants):
             compiled = compilation.set_of(path)
             assert compiled
@@ -73,11 +113,7 @@ class MutantSource:
                 messages.MutantId(m.class_name, m.method, m.descriptor, m.mutator_id, m.indexes)
                 for m in own
             ]
-            request = messages.Mutate(
-                _subject(compiled, self._setup(compiled), compiled.classes_of(path)), ids
-            )
-            classes |= zip((m.key for m in own), await self._ask(request, compilation), strict=True)
-        return classes
+            yield own, _subject(compiled, self._setup(compiled), compiled.classes_of(path)), ids
 
     def _setup(self, compiled: CompiledSet) -> PitSetup:
         setup = compiled.module.pit

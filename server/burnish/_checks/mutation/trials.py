@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from burnish._checks.results import Mutant, MutantStatus, StaticUse, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 
-_KEPT = 3
+# Of two or three versions of the code, each with a trial for every stage.
+_KEPT = 6
 
 # For each class that ran: its shape, and the fingerprints of its methods that ran.
 Ran = Mapping[str, tuple[str, frozenset[str]]]

@@ -46,7 +46,12 @@ class Reached:
 
 
 @dataclass
-class RunTests(Request[Reached]):
+class Unclaimed(Reached):
+    was_reused: bool
+
+
+@dataclass
+class RunTests(Request[Unclaimed]):
     mode: Mode
     batches: Sequence[Batch]
     test_folders: Sequence[str]
@@ -54,6 +59,9 @@ class RunTests(Request[Reached]):
     exclude_tags: Sequence[str]
     tolerated: Sequence[str]
     mutated: Mapping[str, bytes]
+    switched_on: Sequence[int]
+    epoch: str
+    may_reuse: bool
 
 
 @dataclass

@@ -23,6 +23,8 @@ class TestRun:
     modules: tuple[ModuleTests, ...]
     # Only the tests that an edit seems to affect have run. The whole suite may say otherwise.
     is_early: bool = False
+    # Only a first look: the nearest of those, perhaps in the loader and contexts of a past run.
+    is_provisional: bool = False
     # Slow tests that were left for later, with their earlier results. They are not in `tests`.
     postponed: tuple[TestResult, ...] = ()
     # What the whole suite had not got to when the wait for it ended.
@@ -47,7 +49,8 @@ class TestRun:
 
     def agrees_with(self, other: "TestRun") -> bool:
         """Whether the same tests have ended in the same way."""
-        return _endings(self) == _endings(other) and self.errors == other.errors
+        is_alike = (self.errors, self.is_provisional) == (other.errors, other.is_provisional)
+        return is_alike and _endings(self) == _endings(other)
 
     @cached_property
     def not_run(self) -> tuple[str, ...]:
@@ -133,7 +136,7 @@ class TestRun:
         if counts["run"] > counts["skipped"]:
             return None
         if self.postponed:
-            return "Slow tests wait for a pause in the typing."
+            return "Slow tests have yet to run."
         if counts["run"]:
             return "Every test was skipped."
         modules = self.compilation.model.modules

@@ -54,6 +54,11 @@ def changed_files(old: ModuleView, new: ModuleView) -> set[str]:
     return {path for path in changed if new.may_read(path)}
 
 
+def changed_classes(old: ModuleView, new: ModuleView) -> set[str]:
+    files = (file for file in changed_files(old, new) if file.endswith(".class"))
+    return {name for file in files for name in new.names_of(file)}
+
+
 def distance(old: ModuleTests, new: ModuleView) -> int:
     return sum(1 if path.endswith(".class") else 1000 for path in changed_files(old.view, new))
 

@@ -25,6 +25,7 @@ class BatchResults:
     initialisers: Hits = field(default_factory=dict)
     # The tests, or the classes, that had not ended at the deadline.
     unfinished: list[TestResult] = field(default_factory=list)
+    was_reused: bool = False
 
 
 def test_id(view: ModuleView, unique_id: str) -> str:
@@ -43,6 +44,8 @@ async def run_batches(
     batches: list[Batch],
     kind: RunnerKind,
     *,
+    epoch: str = "",
+    may_reuse: bool = False,
     on_unit: Callable[[Transcript], None] | None = None,
     deadline: float | None = None,
 ) -> BatchResults:
@@ -55,8 +58,16 @@ async def run_batches(
         batches = queue.pop()
         async with jvms.runner(view.setup, view.compilation.runner_files, kind) as runner:
             transcript = await execute(
-                runner, view, batches, mode, on_unit=on_unit, deadline=deadline
+                runner,
+                view,
+                batches,
+                mode,
+                epoch=epoch,
+                may_reuse=may_reuse,
+                on_unit=on_unit,
+                deadline=deadline,
             )
+        outcome.was_reused |= transcript.was_reused
         if transcript.is_cut_short:
             outcome.unfinished += _unfinished(transcript, batches, view)
         elif transcript.death:

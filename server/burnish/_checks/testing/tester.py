@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from burnish._checks.compiling.compilation import Compilation
@@ -12,6 +12,7 @@ from burnish._checks.results import StaticUse, TestResult
 from burnish._checks.testing import selection
 from burnish._checks.testing.facts import Facts, facts_of
 from burnish._checks.testing.failures import is_ordinary
+from burnish._checks.testing.first_look import first_look
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.module_view import ModuleView, merged, views_of
@@ -23,9 +24,6 @@ from burnish._checks.testing.whole_suite import SuiteRun
 from burnish._core.concurrency import gather
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress
-
-# A test with its class's set-up, beyond which it waits for a pause in the typing.
-_SLOW_SECONDS = 1.0
 
 
 class Tester:
@@ -41,7 +39,8 @@ class Tester:
         # A first run needs the facts only at its end, so the worker reads them meanwhile.
         facts = self._jvms.keep(self._facts_of(compilation))
         modules: list[ModuleTests] = []
-        postponed: list[TestResult] = []
+        # For each module that had only a first look, the tests that wait.
+        waiting: list[list[TestResult]] = []
         errors: list[str] = []
 
         async def test_module(view: ModuleView) -> None:
@@ -51,7 +50,7 @@ class Tester:
                 errors.append(view.could_not_run(error))
             else:
                 modules.append(tests)
-                postponed.extend(left)
+                waiting.extend([] if left is None else [left])
 
         await gather(map(test_module, runnable))
         order = [view.module.name for view in runnable]
@@ -61,7 +60,8 @@ class Tester:
             await asyncio.shield(facts),
             tuple(modules),
             is_early=True,
-            postponed=tuple(postponed),
+            is_provisional=bool(waiting),
+            postponed=tuple(test for tests in waiting for test in tests),
             errors=tuple(errors),
         )
 
@@ -73,8 +73,10 @@ class Tester:
         tests, view = early, early.view
         if suite.disputes(tests.tests) and not tests.is_one_run:
             # Selection has missed something, so nothing that it kept can be trusted.
-            outcome = await self._run(view, Selection(set(view.suites())), early, progress)
-            tests = await self._confirmed(_of_one_run(view, early.facts, outcome), outcome, early)
+            epoch = _new_epoch()
+            outcome = await self._run(view, Selection(set(view.suites())), early, epoch, progress)
+            tests = _of_one_run(view, early.facts, outcome, epoch)
+            tests = await self._confirmed(tests, outcome, early)
         if disputed := suite.disputes(tests.tests):
             tests = await self._in_own_jvm(tests, disputed)
         results = suite.laid_over(tests.tests)
@@ -96,34 +98,65 @@ class Tester:
 
     async def _test_module(
         self, view: ModuleView, facts: asyncio.Task[Facts], leave_slow: bool, progress: Progress
-    ) -> tuple[ModuleTests, list[TestResult]]:
+    ) -> tuple[ModuleTests, list[TestResult] | None]:
+        """With the tests that wait, if it is only a first look."""
         old = self.nearest(view)
         if old and old.view.compilation is view.compilation and not old.doubted:
-            return old, []
-        known = old.tests.values() if old else ()
+            return old, None
         chosen = selection.select(old, view, await asyncio.shield(facts)) if old else None
+        if old and leave_slow:
+            edited = selection.changed_classes(old.view, view)
+            if look := first_look(chosen or Selection(set(view.suites())), old, edited):
+                quick, postponed = look
+                epoch = old.epoch if chosen else _new_epoch()
+                return await self._look(view, facts, quick, old, epoch, progress), postponed
         while True:
             wanted = chosen or Selection(set(view.suites()))
-            quick, postponed = _without_slow(wanted, known) if leave_slow else (wanted, [])
-            outcome = await self._run(view, quick, old, progress)
+            epoch = old.epoch if old and chosen else _new_epoch()
+            outcome = await self._run(view, wanted, old, epoch, progress)
             if old and chosen:
-                if not postponed and (missing := _missing(old, chosen, outcome)):
+                if missing := _missing(old, chosen, outcome):
                     chosen = chosen.including(old.dependencies.with_prerequisites(missing))
                     continue
-                new = _combined(old, view, await asyncio.shield(facts), quick, outcome)
+                new = _combined(old, view, await asyncio.shield(facts), chosen, outcome)
             else:
-                new = _of_one_run(view, await asyncio.shield(facts), outcome)
+                new = _of_one_run(view, await asyncio.shield(facts), outcome, epoch)
             new = await self._confirmed(new, outcome, old)
-            if postponed:
-                return new, postponed
             if all(new.triggers(new.tests.values(), name) for name in wanted.triggered):
                 self._history(view).add(new)
-                return new, []
+                return new, None
             # An initialiser has lost its trigger. Another test may run it now, or none.
             chosen = None
 
+    async def _look(
+        self,
+        view: ModuleView,
+        facts: asyncio.Task[Facts],
+        quick: Selection,
+        old: ModuleTests,
+        epoch: str,
+        progress: Progress,
+    ) -> ModuleTests:
+        """Its coverage may lack what a kept context has cached, so nothing is built on it."""
+        outcome = await self._run(view, quick, old, epoch, progress, may_reuse=True)
+        if outcome.was_reused and any(test.failures for test in outcome.tests.values()):
+            # What an earlier run has left in the context may be the cause.
+            outcome = await self._run(view, quick, old, epoch, progress)
+        if epoch == old.epoch:
+            new = _combined(old, view, await asyncio.shield(facts), quick, outcome)
+        else:
+            new = _of_one_run(view, await asyncio.shield(facts), outcome, epoch)
+        return await self._confirmed(new, outcome, old)
+
     async def _run(
-        self, view: ModuleView, chosen: Selection, old: ModuleTests | None, progress: Progress
+        self,
+        view: ModuleView,
+        chosen: Selection,
+        old: ModuleTests | None,
+        epoch: str,
+        progress: Progress,
+        *,
+        may_reuse: bool = False,
     ) -> BatchResults:
         known = old.tests.values() if old else ()
         if not (selectors := selectors_of(view, chosen.suites, chosen.tests, known)):
@@ -138,7 +171,9 @@ class Tester:
         apart = {test.suite for test in known if test.needs_own_jvm} & suites
         kind: RunnerKind = "own" if apart else "warm"
         on_unit = reporting(progress, f"Testing {view.module.name}")
-        outcome = await run_batches(self._jvms, view, [batch], kind, on_unit=on_unit)
+        outcome = await run_batches(
+            self._jvms, view, [batch], kind, epoch=epoch, may_reuse=may_reuse, on_unit=on_unit
+        )
         for name, test in outcome.tests.items():
             before = old.tests.get(name) if old else None
             if before and not before.is_measured and test.failures:
@@ -168,7 +203,10 @@ class Tester:
         warm = tests.tests
         if _ending_otherwise(outcome.tests, warm):
             # A test that differed only by chance would be slow from then on.
-            warm = (await run_batches(self._jvms, view, [batch], "warm")).tests
+            again = run_batches(
+                self._jvms, view, [batch], "warm", epoch=tests.epoch, may_reuse=True
+            )
+            warm = (await again).tests
         apart = _ending_otherwise(outcome.tests, warm) | {t.id for t in known if t.needs_own_jvm}
         for name, test in outcome.tests.items():
             if name in apart:
@@ -177,8 +215,11 @@ class Tester:
         return replace(combined, is_one_run=tests.is_one_run)
 
 
-def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults) -> ModuleTests:
-    epoch = secrets.token_hex(8)
+def _new_epoch() -> str:
+    return secrets.token_hex(8)
+
+
+def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults, epoch: str) -> ModuleTests:
     return ModuleTests(
         view, facts, outcome.tests, outcome.shared, outcome.initialisers, epoch, is_one_run=True
     )
@@ -216,16 +257,3 @@ def _is_doubtful(test: TestResult, view: ModuleView, old: ModuleTests | None) ->
     before = old.tests.get(test.id) if old else None
     is_new = not (before and test.ends_like(before))
     return is_new and not all(is_ordinary(failure, view) for failure in test.failures)
-
-
-def _without_slow(
-    chosen: Selection, known: Iterable[TestResult]
-) -> tuple[Selection, list[TestResult]]:
-    """A whole suite waits for one slow test, as its others may depend on that."""
-    running = {test.id for test in chosen.tests}
-    due = [test for test in known if test.suite in chosen.suites or test.id in running]
-    slow = [test for test in due if test.seconds + test.setup_seconds > _SLOW_SECONDS]
-    waiting = {test.suite for test in slow}
-    quick = [test for test in chosen.tests if test.suite not in waiting]
-    postponed = [test for test in due if test.suite in waiting]
-    return replace(chosen, suites=chosen.suites - waiting, tests=quick), postponed

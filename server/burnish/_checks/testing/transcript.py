@@ -44,6 +44,8 @@ class Transcript:
     has_exited: bool = False
     # The wait has ended before the run did.
     is_cut_short: bool = False
+    # It ran, or may have run, in the loader and the contexts of an earlier run.
+    was_reused: bool = False
 
     @property
     def gave_up(self) -> bool:
@@ -97,10 +99,14 @@ async def execute(
     *,
     tolerated: Sequence[str] = (),
     mutated: Mapping[str, bytes] | None = None,
+    switched_on: Sequence[int] = (),
+    epoch: str = "",
+    may_reuse: bool = False,
     on_unit: Callable[[Transcript], None] | None = None,
     deadline: float | None = None,
 ) -> Transcript:
-    transcript = Transcript()
+    """With an `epoch`, the runner keeps its loader for a later run that `may_reuse` it."""
+    transcript = Transcript(was_reused=may_reuse)
 
     def hear(message: object) -> None:
         transcript.hear(event := TestEvent.model_validate(message))
@@ -108,7 +114,17 @@ async def execute(
             on_unit(transcript)
 
     tags = (view.setup.include_tags, view.setup.exclude_tags)
-    request = RunTests(mode, batches, view.test_folders, *tags, tolerated, mutated or {})
+    request = RunTests(
+        mode,
+        batches,
+        view.test_folders,
+        *tags,
+        tolerated,
+        mutated or {},
+        switched_on,
+        epoch,
+        may_reuse,
+    )
     try:
         async with asyncio.timeout_at(deadline):
             reply = await runner.call(request, timeout=_SILENCE_SECONDS, on_event=hear)
@@ -123,7 +139,7 @@ async def execute(
         await runner.close()
         transcript.death = JvmDied("error", error.trace.partition("\n")[0])
     else:
-        transcript.hits = reply.hits
+        transcript.hits, transcript.was_reused = reply.hits, reply.was_reused
         transcript.initialisers = merged(transcript.initialisers, reply.initialisers)
     return transcript
 

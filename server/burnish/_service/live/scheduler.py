@@ -1,8 +1,9 @@
 """Decides which check runs on which snapshot, and when.
 
 Three jobs run side by side: compile and PMD on what is typed, tests on what is saved, and
-mutation on the newest test run. Tests answer early, from a selection, and are then settled by the
-whole suite. An edit cancels the jobs that it makes stale, and no other.
+mutation on the newest test run. Tests answer with a first look, then with all that the edit
+affects, and are settled by the whole suite. An edit cancels the jobs that it makes stale, and no
+other.
 """
 
 import asyncio
@@ -35,8 +36,9 @@ PAUSE_SECONDS = 3.0
 # How long compile's result may wait for PMD's, so that PMD's findings do not blink.
 _TOGETHER_SECONDS = 0.25
 _MUTANT_UPDATE_SECONDS = 1.0
-# How long the whole suite leaves the cores to the mutants of the edited methods.
+# How long more tests leave the cores to the mutants of the edited methods, at the least.
 _HEAD_START_SECONDS = 1.0
+_FIRST_LOOK_SECONDS = 3.0
 # Before each further try, after a check broke down.
 _RETRY_SECONDS = (0.2, 2.0)
 
@@ -121,7 +123,7 @@ class Scheduler:
         # An editor need not say that it saves by itself: then it shows in overtaken runs.
         overtakes = self._tests.is_running and Check.TESTS not in self.latest.current
         is_hectic = self.saves_itself or overtakes or tested is not self._texts.saved
-        work = partial(self._run_tests, setup, tested, leave_slow=is_hectic)
+        work = partial(self._run_tests, setup, tested, is_hectic)
         if self._want(self._tests, tested, _TEST_CHECKS, work, delay):
             self._mutation.forget()
 
@@ -133,7 +135,8 @@ class Scheduler:
             return  # This time the tests broke down, or were cancelled.
         classes = self._focus.classes(run.compilation)
         paths = [path for path in classes if not setup.filter.ignores(path)]
-        work = partial(self._mutate, setup, run, paths)
+        in_background = setup.checker.jvms.priorities.in_background
+        work = partial(in_background, partial(self._mutate, setup, run, paths))
         self._want(self._mutation, (run, paths), (Check.MUTATION,), work)
 
     def _want_warmth(self) -> None:
@@ -191,28 +194,35 @@ class Scheduler:
             self._changed()
         return await setup.checker.pmd(compilation, progress=self._progress)
 
-    async def _run_tests(self, setup: Setup, tested: Snapshot, leave_slow: bool) -> None:
+    async def _run_tests(self, setup: Setup, tested: Snapshot, is_hectic: bool) -> None:
         compilation = await setup.checker.compile(tested, progress=self._progress)
         early = partial(setup.checker.early_tests, compilation, self._progress)
-        run = await early(leave_slow=leave_slow)
+        run = await early(leave_slow=True)
         if run.errors:
-            run = await early(leave_slow=leave_slow)  # The runner may only have died.
+            run = await early(leave_slow=True)  # The runner may only have died.
         self._record_tests(setup, tested, run)
         if not run.is_settled:
-            if run.postponed:
-                self._progress(Step("Slow tests wait for a pause in typing"))
-            if leave_slow:
+            head_start = _HEAD_START_SECONDS
+            if is_hectic:
+                if run.postponed:
+                    self._progress(Step("Slow tests wait for a pause in typing"))
                 await self._pause_in_typing()
-            if run.postponed:
+            if run.is_provisional or run.postponed:
+                await self._edited_mutants(_FIRST_LOOK_SECONDS)
+                started = time.monotonic()
                 self._record_tests(setup, tested, await early())
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._mutants_shown.wait(), _HEAD_START_SECONDS)
+                head_start = max(head_start, time.monotonic() - started)
+            await self._edited_mutants(head_start)
             run = await setup.checker.tests(compilation, self._progress)
             self._record_tests(setup, tested, run)
         if compilation.ok and tested is self._texts.saved:
             await asyncio.to_thread(setup.baselines.save, "compiled", tested)
             if run.result.status == "passed":
                 await asyncio.to_thread(setup.baselines.save, "green", tested)
+
+    async def _edited_mutants(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._mutants_shown.wait(), seconds)
 
     async def _pause_in_typing(self) -> None:
         while (left := self._last_keystroke + PAUSE_SECONDS - time.monotonic()) > 0:
@@ -235,28 +245,29 @@ class Scheduler:
             reason = "No class is open or changed." if is_on else "`editor.mutation` is off."
             self.latest.mutants = ()
             self._record(setup, Check.MUTATION, snapshot, CheckResult.skipped(reason))
+            self._mutants_shown.set()
             return
         task, shown = asyncio.current_task(), time.monotonic()
 
-        def show(mutation: MutationRun) -> None:
+        def show(mutation: MutationRun, is_early: bool = run.is_provisional) -> None:
             nonlocal shown
             shown = time.monotonic()
             self.latest.mutants = tuple(mutation.results)
-            result = mutation.result
+            result = mutation.early_result
             counts = result.counts and {"pending": 0, **result.counts, "classes": len(paths)}
-            self._record(
-                setup, Check.MUTATION, snapshot, result.model_copy(update={"counts": counts})
-            )
+            result = result.model_copy(update={"counts": counts, "early": is_early})
+            self._record(setup, Check.MUTATION, snapshot, result)
 
-        def show_some(mutation: MutationRun) -> None:
+        def show_some(mutation: MutationRun, is_early: bool = run.is_provisional) -> None:
             is_wanted = task is not None and not task.cancelling()
             if is_wanted and time.monotonic() - shown > _MUTANT_UPDATE_SECONDS:
-                show(mutation)
+                show(mutation, is_early)
 
         mutate = partial(setup.checker.mutation, run, paths, progress=self._progress)
         if edited := self._edited_methods(snapshot, paths):
-            show(await mutate(lines=edited))
-        if run.compilation.ok:
+            show(await mutate(lines=edited, on_update=partial(show_some, is_early=True)))
+        self._mutants_shown.set()
+        if run.compilation.ok and not run.is_provisional:
             self._mutated = snapshot
         show(await mutate(on_update=show_some))
 
@@ -268,8 +279,6 @@ class Scheduler:
 
     def _record(self, setup: Setup, check: Check, snapshot: Snapshot, result: CheckResult) -> None:
         self.latest.record(check, snapshot, setup.filter.apply(result))
-        if check == Check.MUTATION:
-            self._mutants_shown.set()
         self._changed()
 
     def _progress(self, step: Step) -> None:

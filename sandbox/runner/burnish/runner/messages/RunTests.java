@@ -18,6 +18,18 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
   /** Class files to use in place of the project's, by binary name. */
   public Map<String, byte[]> mutated;
 
+  /** The switches of the mutants in them that are live. */
+  public List<Integer> switchedOn;
+
+  /**
+   * Runs of one epoch differ only in bodies that no shared set-up runs, so one may take over the
+   * loader of another. With none, the loader is not kept.
+   */
+  public String epoch;
+
+  /** Whether the last run's loader will do, with its contexts, if that run changed no static. */
+  public boolean mayReuse;
+
   public enum Mode {
     COVERAGE,
     /** Notes only which methods ran, and stops after the first batch with a failure. */
@@ -39,5 +51,6 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
   public static final class Unclaimed {
     public Map<String, String> hits;
     public Map<String, String> initialisers;
+    public boolean wasReused;
   }
 }

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +26,8 @@ class FingerprintTest {
           StringBuilder held = new StringBuilder()      | held.append(1)
           Subject held = new Subject(); Subject next    | held.next = held
           ThreadLocal<String> held = new ThreadLocal<>() | held.set("a")
+          Object[] held = {(Runnable) () -> {}, new Random(), 1} | held[2] = 2
+          Runnable[] held = {() -> {}, () -> {}}        | held[0] = held[1]
           """)
   void aChangeShowsAndIsTheSameInAnotherRun(String field, String change) throws Exception {
     long[] first = beforeAndAfter(field, change);
@@ -50,9 +54,11 @@ class FingerprintTest {
     String members = "public static " + field + "; public static void f() { " + change + "; }";
     try (URLClassLoader loader = new SampleProject(folder, members).loader()) {
       Class<?> subject = loader.loadClass(SampleProject.SUBJECT);
-      long before = Fingerprint.ofStatic(subject.getField("held"));
+      Map<Object, Long> aliases = new IdentityHashMap<>();
+      subject.getField("held").get(null);
+      long before = Fingerprint.ofInitial(subject.getField("held"), aliases);
       subject.getMethod("f").invoke(null);
-      return new long[] {before, Fingerprint.ofStatic(subject.getField("held"))};
+      return new long[] {before, Fingerprint.ofStatic(subject.getField("held"), aliases)};
     }
   }
 }

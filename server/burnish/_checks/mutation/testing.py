@@ -1,0 +1,199 @@
+"""Runs the open mutants in three stages, so that cheap answers come before dear ones.
+
+First each meets a sample of its tests, in a loader that is kept from one mutant to the next. That
+can show a kill, but not a survivor. Then each meets its quick tests in a fresh loader. Those that
+are left share the runs of the slow tests, and a group is split only if a test fails.
+"""
+
+import asyncio
+import contextlib
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from burnish._checks.jvms import Jvms
+from burnish._checks.mutation import stages
+from burnish._checks.mutation.attempts import NoVerdictError, screen, try_mutant, try_together
+from burnish._checks.mutation.reach import Tests
+from burnish._checks.mutation.source import MutantSource, Swap
+from burnish._checks.mutation.trials import Trial, Trials
+from burnish._checks.results import Mutant, MutantResult, TestResult
+from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.run import TestRun
+from burnish._core.concurrency import gather
+
+# This many are compiled into their classes at a time.
+AHEAD = 24
+_COLD_SECONDS = 2.0
+
+
+@dataclass(eq=False)
+class OpenMutant:
+    """One that has to run, and its result if none of `tests` notices it."""
+
+    unnoticed: MutantResult
+    tests: Tests
+    has_run: bool = False
+    is_decided: bool = False
+
+    @property
+    def mutant(self) -> Mutant:
+        return self.unnoticed.mutant
+
+
+class MutantTesting:
+    def __init__(
+        self,
+        jvms: Jvms,
+        source: MutantSource,
+        trials: Trials,
+        run: TestRun,
+        on_result: Callable[[Mutant, MutantResult | None], None],
+    ) -> None:
+        """`on_result` hears `None` where the JVM kept dying, and may hear a pending one first."""
+        self._jvms = jvms
+        self._switched = partial(source.switched, run.compilation)
+        self._trials = trials
+        self._run = run
+        self._on_result = on_result
+        self._kills: Counter[tuple[str, str, str]] = Counter()
+        self._swaps: dict[str, Swap] = {}
+        self._fetching = asyncio.Lock()
+
+    async def decide(self, jobs: list[OpenMutant]) -> None:
+        await self._all(partial(self._screen, jobs, index) for index in range(len(jobs)))
+        if not self._run.is_provisional:
+            await self._all(partial(self._try_quick, job) for job in jobs if not job.is_decided)
+            left = [job for job in jobs if not job.is_decided]
+            await self._all(partial(self._try_slow, group) for group in _groups_of(left))
+
+    async def _all(self, steps: Iterable[Callable[[], Awaitable[None]]]) -> None:
+        queue, is_empty = deque(steps), asyncio.Event()
+        # A new JVM takes this long to be of use, so it joins only work that has lasted as long.
+        cold = max((module.longest_setup for module in self._run.modules), default=0)
+        warm = max(1, self._jvms.warm_runners) if cold > _COLD_SECONDS else self._jvms.runners
+
+        async def work(index: int) -> None:
+            if index >= warm:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(is_empty.wait(), cold)
+            while queue:
+                await queue.popleft()()
+            is_empty.set()
+
+        await gather(map(work, range(self._jvms.runners)))
+
+    async def _screen(self, jobs: list[OpenMutant], index: int) -> None:
+        job = jobs[index]
+        async with self._fetching:
+            if job.mutant.key not in self._swaps:
+                ahead = jobs[index : index + AHEAD]
+                self._swaps |= await self._switched([one.mutant for one in ahead])
+        swap = self._swaps.pop(job.mutant.key)
+
+        async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
+            if not (sample := stages.sample_of(module, tests)):
+                return None
+            is_all = len(sample) == len(tests)
+            return await screen(self._jvms, module, job.mutant, swap, sample, is_all=is_all)
+
+        await self._attempt(job, attempt)
+
+    async def _try_quick(self, job: OpenMutant) -> None:
+        async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
+            quick = [test for test in tests if not stages.is_slow(module, test)]
+            return await self._try_alone(job, module, quick) if quick else None
+
+        await self._attempt(job, attempt)
+
+    async def _try_slow(self, group: Sequence[OpenMutant]) -> None:
+        if len(group) == 1:
+            await self._attempt(group[0], partial(self._try_alone, group[0]))
+            return
+        mutants = [job.mutant for job in group]
+        module = group[0].tests[0][0]
+        tests = {test.id: test for job in group for test in job.tests[0][1]}
+        swap = Swap.of_all((await self._switched(mutants)).values())
+        trials = swap and await try_together(self._jvms, module, mutants, swap, [*tests.values()])
+        if trials:
+            for job, trial in zip(group, trials, strict=True):
+                self._note(job, module, trial)
+                self._report(job)
+        else:
+            await self._try_slow(group[: len(group) // 2])
+            await self._try_slow(group[len(group) // 2 :])
+
+    async def _try_alone(
+        self, job: OpenMutant, module: ModuleTests, tests: list[TestResult]
+    ) -> Trial:
+        # In a class of its own, since the others' copies would slow a long run down.
+        (swap,) = (await self._switched([job.mutant])).values()
+        return await try_mutant(self._jvms, module, job.mutant, swap, tests)
+
+    async def _attempt(
+        self,
+        job: OpenMutant,
+        attempt: Callable[[ModuleTests, list[TestResult]], Awaitable[Trial | None]],
+    ) -> None:
+        try:
+            for module, tests in job.tests:
+                ordered = sorted(tests, key=self._promise(job.mutant))
+                job.has_run |= not all(test.seconds > stages.SLOW_SECONDS for test in tests)
+                if trial := await attempt(module, ordered):
+                    self._note(job, module, trial)
+                if job.is_decided:
+                    return
+        except NoVerdictError:
+            job.is_decided = True
+            self._on_result(job.mutant, None)
+        else:
+            self._report(job)
+
+    def _note(self, job: OpenMutant, module: ModuleTests, trial: Trial) -> None:
+        mutant = job.mutant
+        self._trials.record(mutant, trial)
+        if trial.killer:
+            self._kills[mutant.class_name, mutant.method, trial.killer] += 1
+            job.is_decided = True
+            self._on_result(mutant, job.unnoticed.noticed(trial.verdict, trial.killer))
+        left = (
+            (one, [test for test in tests if one is not module or not trial.has_tried(test)])
+            for one, tests in job.tests
+        )
+        job.tests = [(one, tests) for one, tests in left if tests]
+
+    def _report(self, job: OpenMutant) -> None:
+        job.is_decided = not job.tests
+        if job.is_decided:
+            self._on_result(job.mutant, job.unnoticed)
+        elif job.has_run:
+            self._on_result(job.mutant, job.unnoticed.so_far())
+
+    def _promise(self, mutant: Mutant) -> Callable[[TestResult], tuple[bool, float]]:
+        """The last killer first. Then the quickest, counting a likelier one as quicker."""
+        killers = self._trials.killers(mutant)
+        simple_name = mutant.class_name.rpartition(".")[2].partition("$")[0]
+
+        def promise(test: TestResult) -> tuple[bool, float]:
+            odds = 1 + 20 * self._kills[mutant.class_name, mutant.method, test.id]
+            odds *= 20 if simple_name in test.suite else 1
+            return test.id not in killers, (0.001 + test.seconds + test.setup_seconds / 10) / odds
+
+        return promise
+
+
+def _groups_of(jobs: list[OpenMutant]) -> list[list[OpenMutant]]:
+    """Only one that has survived some test by itself is likely enough to survive the rest."""
+    by_module: dict[ModuleTests, dict[Mutant, OpenMutant]] = {}
+    alone = []
+    for job in jobs:
+        if job.has_run and len(job.tests) == 1:
+            by_module.setdefault(job.tests[0][0], {})[job.mutant] = job
+        else:
+            alone.append([job])
+    return alone + [
+        [own[mutant] for mutant in group]
+        for module, own in by_module.items()
+        for group in stages.groups_of(module, own)
+    ]

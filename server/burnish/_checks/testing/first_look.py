@@ -1,0 +1,62 @@
+"""The few tests that run first, where all those that an edit affects take a while."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from burnish._checks.results import TestResult
+from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.selection import Selection
+
+# Of one test, and of a selection that is worth a first look.
+_SLOW_SECONDS = 1.0
+# For the tests beyond the edited classes' own.
+_BUDGET_SECONDS = 0.1
+# What running a test costs beside its own time.
+_OVERHEAD_SECONDS = 0.003
+
+
+def first_look(
+    chosen: Selection, old: ModuleTests, edited: Collection[str]
+) -> tuple[Selection, list[TestResult]] | None:
+    """What to run now, and the tests that wait. `None` if all of `chosen` is quick."""
+    singles = {test.id for test in chosen.tests}
+    due: dict[str, list[TestResult]] = defaultdict(list)
+    for test in old.tests.values():
+        if test.suite in chosen.suites or test.id in singles:
+            due[test.suite].append(test)
+    if sum(map(_seconds, due.values())) <= _SLOW_SECONDS:
+        return None
+
+    def with_company(tests: list[TestResult]) -> list[TestResult]:
+        """Their prerequisites, and the rest of a suite that has to run whole."""
+        needed = old.dependencies.with_prerequisites(tests)
+        whole = {test.suite for test in (*tests, *needed)} & chosen.suites
+        return [*tests, *needed, *(test for suite in whole for test in due[suite])]
+
+    def is_slow(test: TestResult) -> bool:
+        # A context is still there from the last run.
+        setup = 0 if old.shares_context(test) else test.setup_seconds
+        return test.needs_own_jvm or test.seconds + setup > _SLOW_SECONDS
+
+    names = {name.rpartition(".")[2].partition("$")[0] for name in edited}
+    near = {suite for suite in due if any(name in suite.rpartition(".")[2] for name in names)}
+    now: dict[str, TestResult] = {}
+    spent = 0.0
+    for suite in sorted(due, key=lambda suite: (suite not in near, _seconds(due[suite]))):
+        spent += 0 if suite in near else _seconds(due[suite])
+        if now and spent > _BUDGET_SECONDS:
+            break
+        for tests in [due[suite]] if suite in chosen.suites else [[test] for test in due[suite]]:
+            if not any(map(is_slow, company := with_company(tests))):
+                now |= {test.id: test for test in company}
+    waiting = [test for tests in due.values() for test in tests if test.id not in now]
+    suites = chosen.suites - {test.suite for test in waiting}
+    quick = [test for test in now.values() if test.suite not in suites]
+    return replace(chosen, suites=suites, tests=quick), waiting
+
+
+def _seconds(suite: Iterable[TestResult]) -> float:
+    tests = list(suite)
+    setup = max(test.setup_seconds for test in tests)
+    return setup + sum(test.seconds + _OVERHEAD_SECONDS for test in tests)

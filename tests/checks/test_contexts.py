@@ -1,0 +1,109 @@
+"""A Spring context serves many mutants and edits, and what it keeps changes no verdict."""
+
+import pytest
+
+from burnish._checks.testing.messages import RunTests
+from burnish._sandbox.channel import Jvm
+from tests.support.projects import JUPITER, edited, pom
+
+LOAD = "src/main/java/Load.java"
+LOAD_CODE = """class Load {
+  static int rate(int base) { return base * 2; }
+  static int unchecked(int n) { return n + 1; }
+  static int ignored(int n) { return n - 1; }
+}"""
+TEST = """@org.springframework.test.context.junit.jupiter.SpringJUnitConfig(Config.class)
+  class %sTest {
+    @org.springframework.beans.factory.annotation.Autowired Config config;
+    @Test void a() { %s; }
+  }"""
+
+
+@pytest.fixture(scope="module")
+async def spring(open_project):
+    jars = [f"org.springframework:spring-{name}:6.2.12" for name in ("context", "test")]
+    project = await open_project({"pom.xml": pom([JUPITER, *jars])}, runners=1)
+    async with project.checker:
+        yield project
+
+
+@pytest.fixture
+def tested_with(spring, sources):
+    async def tested_with(config, **tests):
+        classes = {f"{name}Test": TEST % (name, body) for name, body in tests.items()}
+        snapshot = sources(
+            spring.snapshot, Load=LOAD_CODE, Config=f"class Config {{ {config} }}", **classes
+        )
+        return await spring.checker.early_tests(await spring.checker.compile(snapshot))
+
+    return tested_with
+
+
+async def verdicts(checker, run, method):
+    results = (await checker.mutation(run, [LOAD])).results
+    return {result.verdict for result in results if result.mutant.method == method}
+
+
+async def test_what_a_bean_keeps_is_tested_by_the_classes_that_share_it(spring, tested_with):
+    run = await tested_with(
+        "int v; int get() { if (v == 0) v = Load.rate(7); return v; }",
+        Fills="config.get()",
+        Reads="assertEquals(14, config.get())",
+    )
+    assert await verdicts(spring.checker, run, "rate") == {"killed"}
+
+
+async def test_what_a_bean_computes_at_its_start_is_tested_too(spring, tested_with):
+    run = await tested_with("int v = Load.rate(7);", Reads="assertEquals(14, config.v)")
+    assert await verdicts(spring.checker, run, "rate") == {"killed"}
+
+
+@pytest.mark.parametrize("passes", ["config.runs++ == 0", "config.runs++ % 2 == 0"])
+async def test_a_test_that_cannot_be_repeated_in_its_context_kills_nothing(
+    spring, tested_with, passes
+):
+    run = await tested_with("int runs;", Once=f"Load.unchecked(1); assertTrue({passes})")
+    assert await verdicts(spring.checker, run, "unchecked") == {"survived"}
+
+
+async def test_kills_and_edits_build_no_context_and_survivors_share_them(
+    spring, tested_with, contexts_built
+):
+    run = await tested_with(
+        # Slow enough for a first look.
+        "Config() throws Exception { Thread.sleep(1100); }",
+        Load="assertEquals(14, Load.rate(7)); Load.unchecked(1); Load.ignored(1)",
+    )
+    contexts_built.clear()
+    checker = spring.checker
+    killed = await checker.mutation(run, lines={LOAD: [2]})
+    assert {one.verdict for one in killed.results if one.mutant.line == 2} == {"killed"}
+    changed = edited(run.compilation.snapshot, LOAD, "n + 1", "n + 2")
+    look = await checker.early_tests(await checker.compile(changed), leave_slow=True)
+    assert (look.is_provisional, look.result.status) == (True, "passed")
+    so_far = (await checker.mutation(look, [LOAD])).early_result
+    assert [finding.data["early"] for finding in so_far.findings] == [True] * 4
+    assert so_far.counts["pending"] == 4
+    assert not any(contexts_built)
+
+    assert (await checker.mutation(run, [LOAD])).result.counts["survived"] == 4
+    assert sum(contexts_built) <= 3
+
+    broken = edited(changed, LOAD, "base * 2", "base * 3")
+    look = await checker.early_tests(await checker.compile(broken), leave_slow=True)
+    assert look.result.status == "failed"
+
+
+@pytest.fixture
+def contexts_built(monkeypatch):
+    """For each run of tests, whether it had a new loader."""
+    built, call = [], Jvm.call
+
+    async def watched(self, request, **options):
+        result = await call(self, request, **options)
+        if isinstance(request, RunTests):
+            built.append(not result.was_reused)
+        return result
+
+    monkeypatch.setattr(Jvm, "call", watched)
+    return built
