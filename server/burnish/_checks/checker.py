@@ -221,6 +221,10 @@ class Checker:
             run, paths, lines, shard, on_update, progress, extras=extras
         )
 
+    async def find_mutants(self, compilation: Compilation, paths: Collection[str] | None) -> None:
+        """Ahead of `mutation`, since the worker has nothing to do while tests run."""
+        await self._mutator.find(compilation, paths)
+
     async def kills(
         self,
         run: TestRun,

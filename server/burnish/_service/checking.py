@@ -89,7 +89,7 @@ async def run_checks(
             await checker.compile(snapshot)
         run = _Run(workspace, checker, compilation, request, scope, base, progress, record)
         record(run.compile())
-        await asyncio.gather(run.pmd(), run.tests_and_mutation())
+        await asyncio.gather(run.pmd(), run.find_mutants(), run.tests_and_mutation())
     report = Report(checks=results, shard=_shard(request, ancestor, snapshot))
     return _with_scores(report, run.mutations[0], scope) if run.mutations else report
 
@@ -161,6 +161,10 @@ class _Run:
             return await base.new_violations(result)
         except AnalysisError as error:
             return _on_lines(self.scope.narrow(result), error.cause)
+
+    async def find_mutants(self) -> None:
+        if Check.MUTATION in self.request.only and not self.scope.change:
+            await self.checker.find_mutants(self.compilation, self._paths())
 
     async def tests_and_mutation(self) -> None:
         wanted = self.request.only & {Check.TESTS, Check.MUTATION}

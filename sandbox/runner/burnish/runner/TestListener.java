@@ -94,7 +94,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     }
     endSetup(running.isEmpty() ? id : running.peek().id);
     running.push(new Running(id, isUnit(id)));
-    emit(event -> event.start = nodeOf(id));
+    if (isNews(id)) {
+      emit(event -> event.start = nodeOf(id));
+    }
     watchdog.restart(isUnit(id));
   }
 
@@ -196,7 +198,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     if (!last) {
       end.statics = state.take();
     }
-    emit(event -> event.end = end);
+    if (isNews(ended.id) || last || end.failed > 0 || !end.statics.used.isEmpty()) {
+      emit(event -> event.end = end);
+    }
     if (last) {
       Runtime.getRuntime().halt(0);
     }
@@ -230,6 +234,11 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     TestEvent event = new TestEvent();
     fill.accept(event);
     session.emit(event);
+  }
+
+  /** For a mutant's few quick tests, the engines around them would be a third of all events. */
+  private boolean isNews(TestIdentifier id) {
+    return reportHits || id.getParentId().isPresent();
   }
 
   private boolean inUnit() {

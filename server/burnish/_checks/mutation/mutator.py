@@ -1,9 +1,11 @@
 """Decides mutants: from what is known where that still holds, and else by running tests."""
 
+import contextlib
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
+from burnish._checks.compiling.compilation import Compilation, is_compiled
 from burnish._checks.jvms import Jvms
 from burnish._checks.mutation.attempts import screen, try_mutant
 from burnish._checks.mutation.reach import Reach, Tests, can_judge
@@ -14,6 +16,7 @@ from burnish._checks.mutation.trials import Trials
 from burnish._checks.results import Mutant, MutantResult, TestResult
 from burnish._checks.testing.run import TestRun
 from burnish._core.concurrency import gather
+from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, Step
 
 _UPDATE_SECONDS = 0.3
@@ -36,7 +39,9 @@ class Mutator:
         *,
         extras: bool,
     ) -> MutationRun:
-        wanted = _main_sources(run, lines if paths is None and lines is not None else paths)
+        wanted = _main_sources(
+            run.compilation, lines if paths is None and lines is not None else paths
+        )
         ready = [path for path in wanted if _is_ready(run, path)]
         mutants: list[Mutant] = []
         for done, path in enumerate(ready):
@@ -78,6 +83,13 @@ class Mutator:
         await MutantTesting(self._jvms, self.source, self.trials, run, heard).decide(jobs)
         self._forget()
         return current()
+
+    async def find(self, compilation: Compilation, paths: Collection[str] | None) -> None:
+        # `check` meets the same fault, and reports it.
+        with contextlib.suppress(AnalysisError):
+            for path in _main_sources(compilation, paths):
+                if is_compiled(compilation, path):
+                    await self.source.mutants(compilation, path)
 
     async def kills(
         self, run: TestRun, mutants: list[Mutant], tests: list[TestResult], by_assertion: bool
@@ -132,8 +144,7 @@ class Mutator:
             self.trials.keep_only({mutant.key for found in versions for mutant in found})
 
 
-def _main_sources(run: TestRun, paths: Collection[str] | None) -> list[str]:
-    compilation = run.compilation
+def _main_sources(compilation: Compilation, paths: Collection[str] | None) -> list[str]:
     if paths is None:
         return compilation.source_paths(test=False)
     known = [path for path in dict.fromkeys(paths) if path in compilation.snapshot.files]
