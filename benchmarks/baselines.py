@@ -36,7 +36,7 @@ _PMD = "org.apache.maven.plugins:maven-pmd-plugin:3.28.0:pmd"
 class Maven:
     """Each figure is measured when it is first asked for, after an edit that Maven has not seen."""
 
-    def __init__(self, subject: Subject, test_class: str) -> None:
+    def __init__(self, subject: Subject, test_class: str, pit_tests: str | None = None) -> None:
         self._subject = subject
         self._root = subject.root.with_name("maven")
         shutil.copytree(subject.root, self._root, symlinks=True)
@@ -44,9 +44,13 @@ class Maven:
         top_package = subject.class_name.partition(".")[0]
         self._one_class = [f"-Dtest={test_class}"]
         self._pit = ["pitest:mutationCoverage", "-Dthreads=2", "-DoutputFormats=XML"]
-        self._pit += [f"-DtargetClasses={subject.class_name},{subject.class_name}$*"]
+        self._of_class = f"-DtargetClasses={subject.class_name},{subject.class_name}$*"
+        self._of_all = f"-DtargetClasses={top_package}*"
         # PIT would also run the integration tests, which neither Surefire nor Burnish does.
-        self._pit += [f"-DtargetTests={top_package}*", "-DexcludedTestClasses=*IT"]
+        self._pit += [
+            f"-DtargetTests={pit_tests or top_package + '*'}",
+            "-DexcludedTestClasses=*IT",
+        ]
         self.pit_verdicts: dict[tuple[object, ...], str] = {}
         self._run("test-compile")
 
@@ -65,11 +69,11 @@ class Maven:
 
     @cached_property
     def pit(self) -> float:
-        self._restore()
-        self._run("test-compile")
-        seconds = self._run(*self._pit)
-        self.pit_verdicts = read_pit_report(self._root / "target/pit-reports/mutations.xml")
-        return seconds
+        return self._mutate(self._of_class)
+
+    @cached_property
+    def pit_on_all(self) -> float:
+        return self._mutate(self._of_all)
 
     @property
     def each_step(self) -> float:
@@ -77,7 +81,9 @@ class Maven:
 
     @cached_property
     def one_call(self) -> float:
-        return self._after_edit("compile", _PMD, "test", *self._one_class, *self._pit)
+        return self._after_edit(
+            "compile", _PMD, "test", *self._one_class, *self._pit, self._of_class
+        )
 
     @cached_property
     def from_clean(self) -> float:
@@ -85,6 +91,13 @@ class Maven:
         self._restore()
         shutil.rmtree(self._root / "target")
         return self._run("test", _PMD)
+
+    def _mutate(self, targets: str) -> float:
+        self._restore()
+        self._run("test-compile")
+        seconds = self._run(*self._pit, targets)
+        self.pit_verdicts = read_pit_report(self._root / "target/pit-reports/mutations.xml")
+        return seconds
 
     def _restore(self) -> None:
         shutil.copy(self._subject.root / self._subject.path, self._root / self._subject.path)

@@ -7,7 +7,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from speed import saves
+from speed import CHECKS, has, saves
 from subject import Subject
 
 from tests.support.projects import pom, write_project
@@ -63,7 +63,7 @@ def measure(classes: int) -> dict[str, float]:
         subject.check("--only=compile")
         subject.forget_results()
         full, report = subject.check()
-        edits = asyncio.run(saves(subject, {"compile", "pmd", "tests", "mutation"}))
+        [edits] = asyncio.run(saves(subject, has(*CHECKS)))
         subject.forget_results()
     mutants = report["checks"]["mutation"]["total"]
     return {"classes": classes, "mutants": mutants, "full": full, "edit": statistics.median(edits)}
@@ -73,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[500, 5000])
     small, large = map(measure, parser.parse_args().sizes)
-    ratios = {f"{name}_ratio": round(large[name] / small[name], 1) for name in ("edit", "full")}
+    ratios = {f"{name}_ratio": round(large[name] / small[name], 2) for name in ("edit", "full")}
     print(json.dumps({"row": "scale", **ratios, "small": small, "large": large}))
 
 

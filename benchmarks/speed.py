@@ -10,6 +10,7 @@ import asyncio
 import json
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,11 @@ WARM_UP_EDITS = 3
 MEMORY_EDITS = 500
 IDLE_SECONDS = 20
 
+CHECKS = ("compile", "pmd", "tests", "mutation")
+
 Row = dict[str, Any]
+# Says of the results in a status whether it has come.
+Moment = Callable[[dict[str, Any]], bool]
 
 
 def compared(ours: float, baseline: float, **more: Any) -> Row:
@@ -35,26 +40,30 @@ def compared(ours: float, baseline: float, **more: Any) -> Row:
     }
 
 
-async def saves(subject: Subject, wanted: set[str], settled: bool = False) -> list[float]:
-    """For each method, the seconds from saving an edit of it until these checks are current."""
-    seconds = []
+def has(*checks: str) -> Moment:
+    return lambda results: all(name in results for name in checks)
+
+
+def is_past_early(*checks: str) -> Moment:
+    return lambda results: has(*CHECKS)(results) and not any("early" in results[c] for c in checks)
+
+
+async def saves(subject: Subject, *moments: Moment) -> list[list[float]]:
+    """For each moment, the seconds until it from saving an edit of each method."""
+    seconds: list[list[float]] = [[] for _ in moments]
     methods = subject.methods(METHODS)
-
-    def is_current(status: dict[str, Any]) -> bool:
-        checks = status["checks"]
-        return wanted <= checks.keys() and not (settled and checks["tests"].get("early"))
-
     async with subject.editor() as editor:
         for method in methods[:WARM_UP_EDITS] + methods:
             editor.change(subject.path, with_statement(editor.texts[subject.path], method))
             started = time.monotonic()
             editor.save(subject.path)
-            status = await editor.status_where(is_current)
-            seconds.append(time.monotonic() - started)
-            assert all(status["checks"][name]["status"] in ("passed", "failed") for name in wanted)
-            # The class's other mutants are still running. The next save cancels them.
+            for moment, own in zip(moments, seconds, strict=True):
+                status = await editor.status_where(lambda status, at=moment: at(status["checks"]))
+                own.append(time.monotonic() - started)
+            assert all(result["status"] != "error" for result in status["checks"].values())
+            # Other tests and mutants are still running. The next save cancels them.
             await asyncio.sleep(0.5)
-    return seconds[WARM_UP_EDITS:]
+    return [own[WARM_UP_EDITS:] for own in seconds]
 
 
 async def keystrokes(subject: Subject) -> list[float]:
@@ -105,27 +114,29 @@ async def idle_share(editor: Editor) -> float:
     return round(100 * (used() - before) / IDLE_SECONDS, 2)
 
 
+def median_of(seconds: list[float], baseline: float) -> Row:
+    return compared(statistics.median(seconds), baseline, worst=round(max(seconds), 2))
+
+
 def save_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
-    seconds = asyncio.run(saves(subject, {"compile", "pmd", "tests", "mutation"}))
+    """Until the first answer, and until all that reaches the method has run on its mutants."""
+    early, whole = asyncio.run(saves(subject, has(*CHECKS), is_past_early("mutation")))
     steps = {
         name: round(getattr(maven(), name), 1)
         for name in ("compile", "pmd", "one_test_class", "pit")
     }
-    return compared(
-        statistics.median(seconds), maven().each_step, worst=round(max(seconds), 2), steps=steps
-    )
+    baseline = maven().each_step
+    return {**median_of(whole, baseline), "early": median_of(early, baseline), "steps": steps}
 
 
 def settled_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
-    seconds = asyncio.run(saves(subject, {"compile", "pmd", "tests", "mutation"}, settled=True))
-    return compared(statistics.median(seconds), maven().each_step, worst=round(max(seconds), 2))
+    [seconds] = asyncio.run(saves(subject, is_past_early("tests", "mutation")))
+    return median_of(seconds, maven().each_step)
 
 
 def tests_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
-    seconds = asyncio.run(saves(subject, {"tests"}))
-    return compared(
-        statistics.median(seconds), maven().one_test_class, worst=round(max(seconds), 2)
-    )
+    [seconds] = asyncio.run(saves(subject, has("tests")))
+    return median_of(seconds, maven().one_test_class)
 
 
 def keystroke_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
@@ -133,9 +144,19 @@ def keystroke_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
 
 
 def mutants_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
+    return against_pit(subject, maven, [subject.path], lambda: maven().pit)
+
+
+def all_mutants_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
+    return against_pit(subject, maven, [], lambda: maven().pit_on_all)
+
+
+def against_pit(
+    subject: Subject, maven: Callable[[], Maven], paths: list[str], pit: Callable[[], float]
+) -> Row:
     subject.forget_results()
-    seconds, report = subject.check(subject.path, "--only=mutation")
-    baseline = maven().pit
+    seconds, report = subject.check(*paths, "--only=mutation")
+    baseline = pit()
     ours = sorted((one["line"], one["data"]["mutator"], one["code"]) for one in report["findings"])
     verdicts = maven().pit_verdicts
     theirs = sorted(
@@ -147,7 +168,7 @@ def mutants_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
         seconds,
         baseline,
         counts=report["checks"]["mutation"],
-        pit_total=len(verdicts),
+        pit_counts=Counter(verdicts.values()),
         missed_only_by_us=[one for one in ours if ours.count(one) > theirs.count(one)],
         missed_only_by_pit=[one for one in theirs if theirs.count(one) > ours.count(one)],
     )
@@ -167,6 +188,7 @@ def again_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
 ROWS: dict[str, Callable[[Subject, Callable[[], Maven], str], Row]] = {
     "cold": cold_row,
     "mutants": mutants_row,
+    "all-mutants": all_mutants_row,
     "again": again_row,
     "save": save_row,
     "settled": settled_row,
@@ -184,11 +206,12 @@ def main() -> None:
     parser.add_argument("file", help="the source file to edit, relative to the project")
     parser.add_argument("test_class", help="its test class, for the baseline")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--pit-tests", help="a glob of the tests that PIT is given; by default all")
     arguments = parser.parse_args()
     with copy_of(arguments.project, arguments.file) as subject:
         # Describing the build and building the sandbox happen only once, and are not timed.
         subject.check("--only=compile")
-        maven = cache(lambda: Maven(subject, arguments.test_class))
+        maven = cache(lambda: Maven(subject, arguments.test_class, arguments.pit_tests))
         for name in arguments.rows:
             row = ROWS[name](subject, maven, arguments.test_class)
             print(json.dumps({"project": subject.root.name, "row": name, **row}), flush=True)

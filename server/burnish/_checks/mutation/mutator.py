@@ -12,8 +12,9 @@ from burnish._checks.mutation.reach import Reach, Tests, can_judge
 from burnish._checks.mutation.run import MutationRun
 from burnish._checks.mutation.source import MutantSource, Swap
 from burnish._checks.mutation.testing import AHEAD, MutantTesting, OpenMutant
-from burnish._checks.mutation.trials import Trials
+from burnish._checks.mutation.trials import Trial, Trials
 from burnish._checks.results import Mutant, MutantResult, TestResult
+from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.run import TestRun
 from burnish._core.concurrency import gather
 from burnish._core.errors import AnalysisError
@@ -97,22 +98,25 @@ class Mutator:
         ids = {test.id for test in tests}
         reach = Reach(run)
         kills: dict[str, list[str]] = {mutant.key: [] for mutant in mutants}
-        able = {
-            mutant.key: [
-                (module, test)
-                for module, tests in reach.infected(mutant)
-                for test in tests
-                if test.id in ids
-            ]
-            for mutant in mutants
-        }
+        able: dict[str, list[tuple[ModuleTests, TestResult]]] = {m.key: [] for m in mutants}
+
+        def is_kill(trial: Trial | None) -> bool:
+            return bool(trial and trial.verdict == "killed" and trial.by_assertion >= by_assertion)
+
+        for mutant in mutants:
+            for module, infected in reach.infected(mutant):
+                known = {t.killer for t in self.trials.holding(mutant, module) if is_kill(t)}
+                own = [test for test in infected if test.id in ids]
+                kills[mutant.key] += [test.id for test in own if test.id in known]
+                able[mutant.key] += [(module, test) for test in own if test.id not in known]
 
         async def try_each(mutant: Mutant, swap: Swap) -> None:
             for module, test in able[mutant.key]:
                 attempt = (self._jvms, module, mutant, swap, [test])
                 trial = await screen(*attempt, is_all=True, alone=True)
-                trial = trial or await try_mutant(*attempt, alone=True)
-                if trial.verdict == "killed" and (trial.by_assertion or not by_assertion):
+                if not trial and module.shares_context(test):
+                    trial = await try_mutant(*attempt, alone=True)
+                if trial and is_kill(trial):
                     kills[mutant.key].append(test.id)
                     self.trials.record(mutant, trial)
 
