@@ -1,6 +1,6 @@
 """PMD's findings. A file is analysed again when it has been compiled again."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from burnish._build.patterns import below, matches
@@ -75,7 +75,7 @@ class Pmd:
         analysed: dict[str, Analysed] = {}
         uncompiled = False
         for compiled in compilation.sets:
-            wanted = list(_eligible(compiled, compilation.snapshot, paths))
+            wanted = _eligible(compiled, compilation.snapshot, paths)
             # Without the classes, PMD cannot tell types, and reports what is not so.
             uncompiled |= bool(wanted and compiled.pending)
             if wanted and not compiled.pending:
@@ -93,13 +93,13 @@ class Pmd:
         self, compilation: Compilation, compiled: CompiledSet, paths: list[str], progress: Progress
     ) -> dict[str, Analysed]:
         rules = self._rules(compiled, compilation.snapshot)
-        keys = {path: (compiled.units[path].stamp, rules.digest) for path in paths}
-        analysed = {path: self.known[key] for path, key in keys.items() if key in self.known}
+        units, known, digest = compiled.units, self.known.get, rules.digest
+        analysed = {p: one for p in paths if (one := known((units[p].stamp, digest))) is not None}
         source_set = compiled.source_set
         preview = "-preview" if "--enable-preview" in source_set.options else ""
         version = f"{source_set.release}{preview}"
         classpath = [inside(entry) for entry in (source_set.output, *source_set.classpath)]
-        unknown = sorted(keys.keys() - analysed.keys())
+        unknown = sorted(set(paths) - analysed.keys())
         for chunk in in_chunks(unknown, compilation.snapshot.files, _CHUNK_BYTES):
 
             async def work(worker: Jvm, chunk: list[str] = chunk) -> dict[str, Analysed]:
@@ -107,7 +107,7 @@ class Pmd:
                 request = Analyse(chunk, rules, source_set.encoding, version, classpath)
                 reply = await worker.call(request, timeout=WORKER_SECONDS)
                 found = _read(reply, chunk, compilation.snapshot)
-                self.known.update({keys[path]: found[path] for path in chunk})
+                self.known.update({(units[path].stamp, digest): found[path] for path in chunk})
                 return found
 
             progress(Step("Running PMD", len(analysed), len(paths)))
@@ -136,15 +136,15 @@ class Pmd:
 
 def _eligible(
     compiled: CompiledSet, snapshot: Snapshot, paths: Collection[str] | None
-) -> Iterator[str]:
+) -> list[str]:
     setup, roots = compiled.module.pmd, compiled.source_set.roots
     if compiled.module.problem or (compiled.source_set.is_test and not setup.include_tests):
-        return
-    for path in compiled.units if paths is None else paths:
-        names = (below(root, path) or "" for root in roots)
-        excluded = setup.excludes and any(matches(name, setup.excludes) for name in names)
-        if path in compiled.units and path in snapshot.files and not excluded:
-            yield path
+        return []
+    units, files = compiled.units, snapshot.files
+    own = [path for path in (units if paths is None else paths) if path in units and path in files]
+    if not setup.excludes:
+        return own
+    return [p for p in own if not any(matches(below(r, p) or "", setup.excludes) for r in roots)]
 
 
 def _read(reply: Analysis, paths: list[str], snapshot: Snapshot) -> dict[str, Analysed]:

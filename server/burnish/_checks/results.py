@@ -96,8 +96,9 @@ class TestResult:
     @property
     def can_be_repeated(self) -> bool:
         """Not if it hung or ended the JVM, or stands for a class that did not get to its tests."""
-        is_test = self.is_measured and self.method != CLASS_SETUP
-        return is_test and all(failure.exception for failure in self.failures)
+        if self.failures and not all(failure.exception for failure in self.failures):
+            return False
+        return self.is_measured and self.method != CLASS_SETUP
 
     def ends_like(self, other: "TestResult") -> bool:
         thrown = [[failure.exception for failure in test.failures] for test in (self, other)]

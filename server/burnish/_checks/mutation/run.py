@@ -103,7 +103,7 @@ class MutationRun:
         data: dict[str, Any] = {
             "mutant": mutant.key,
             "mutator": mutant.mutator,
-            "tests": [self._names[test] for test in result.covering[:_TESTS_NAMED]],
+            "tests": [self._name_of(test) for test in result.covering[:_TESTS_NAMED]],
         }
         if result.survives_so_far:
             data["early"] = True
@@ -133,9 +133,8 @@ class MutationRun:
     def _red(self) -> list[TestResult]:
         return [test for test in self.run.tests if test.failures]
 
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {test.id: test.name for test in self.run.tests}
+    def _name_of(self, test: str) -> str:
+        return next(module.tests[test].name for module in self.run.modules if test in module.tests)
 
 
 def _span(mutant: Mutant, source: SourceText) -> Span:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import count
+from operator import attrgetter
 
 from burnish._checks.results import StaticUse, TestResult
 
@@ -19,18 +21,17 @@ class Dependencies:
     ) -> None:
         """`tests` are in the build's order."""
         self.tests = [test for test in tests if test.can_be_repeated]
-        self._places = {test.id: place for place, test in enumerate(self.tests)}
-        self._suites: dict[str, list[TestResult]] = defaultdict(list)
+        self._places = dict(zip(map(attrgetter("id"), self.tests), count(), strict=False))
         writers: dict[str, list[TestResult]] = defaultdict(list)
-        for test in self.tests:
-            self._suites[test.suite].append(test)
+        for test in (test for test in self.tests if test.statics.changed):
             for field in test.statics.changed:
                 writers[field].append(test)
         self._writers = {f: some for f, some in writers.items() if len(some) <= _MOST_WRITERS}
         self._shared = frozenset(self._writers)
         self._churning = writers.keys() - self._shared
-        self._has_fixture = cache(lambda suite: has_fixture(self._suites[suite]))
-        self._is_ordered = cache(lambda suite: is_ordered(self._suites[suite]))
+        self._suite = cache(lambda suite: [test for test in self.tests if test.suite == suite])
+        self._has_fixture = cache(lambda suite: has_fixture(self._suite(suite)))
+        self._is_ordered = cache(lambda suite: is_ordered(self._suite(suite)))
 
     def in_order(self, tests: Iterable[TestResult]) -> list[TestResult]:
         """Each once. One that is not known comes last."""
@@ -110,7 +111,7 @@ class Dependencies:
         if test.id in self._places:
             yield from self._earlier_writers(test.statics, self._place(test))
             if self._is_ordered(test.suite):
-                yield from self._suites[test.suite]
+                yield from self._suite(test.suite)
 
     def _closure(
         self,

@@ -9,6 +9,7 @@ from burnish._core.snapshot import Blob
 from burnish._sandbox.messages import Name, Probes, Request
 
 _CHUNK = 200
+_SPARE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +57,16 @@ Facts = Mapping[str, ClassFacts]
 
 
 async def facts_of(outputs: Mapping[str, Blob], known: Iterable[Facts], jvms: Jvms) -> Facts:
-    """Of all the classes among `outputs`."""
-    missing = {blob.digest: blob for path, blob in outputs.items() if path.endswith(".class")}
-    facts: dict[str, ClassFacts] = {}
-    for earlier in known:
+    """Of all the classes among `outputs`, and perhaps of some that have gone."""
+    wanted = {blob.digest: blob for path, blob in outputs.items() if path.endswith(".class")}
+    latest, *older = [*known] or [{}]
+    # Copying is far quicker than picking, so what has gone is dropped only now and then.
+    is_cluttered = len(latest) > len(wanted) + _SPARE
+    facts = {d: latest[d] for d in wanted if d in latest} if is_cluttered else dict(latest)
+    missing = wanted.keys() - facts.keys()
+    for earlier in older:
         facts.update({digest: earlier[digest] for digest in missing if digest in earlier})
-        missing = {digest: blob for digest, blob in missing.items() if digest not in facts}
-    blobs = list(missing.values())
+    blobs = [wanted[digest] for digest in missing if digest not in facts]
     for start in range(0, len(blobs), _CHUNK):
         facts |= await _ask(blobs[start : start + _CHUNK], jvms)
     return facts

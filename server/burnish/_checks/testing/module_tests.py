@@ -10,6 +10,8 @@ from burnish._checks.testing.dependencies import Dependencies
 from burnish._checks.testing.facts import ClassFacts, Facts
 from burnish._checks.testing.module_view import Hits, ModuleView
 
+_FEW_CLASSES = 4
+
 
 @dataclass(frozen=True, eq=False)
 class ModuleTests:
@@ -58,7 +60,12 @@ class ModuleTests:
 
     def users_of(self, name: str) -> list[TestResult]:
         """The tests that ran any of a class."""
-        return self._users.get(name, [])
+        # An edit asks about a class or two, for which the index of all would not pay.
+        if len(self._some_users) > _FEW_CLASSES:
+            return self._users.get(name, [])
+        if name not in self._some_users:
+            self._some_users[name] = [test for test in self.tests.values() if name in test.hits]
+        return self._some_users[name]
 
     def readers_of(self, name: str, holders: Collection[str]) -> set[str]:
         """The classes that may see what a class computed once, for one of `holders` to keep."""
@@ -90,6 +97,10 @@ class ModuleTests:
 
     @cached_property
     def _sharing(self) -> dict[str, bool]:
+        return {}
+
+    @cached_property
+    def _some_users(self) -> dict[str, list[TestResult]]:
         return {}
 
     @cached_property

@@ -29,6 +29,12 @@ def spliced(
     whole: Collection[str],
 ) -> dict[str, TestResult]:
     """`kept` and `new` in the order of `old`. The suites in `whole` have the order of `new`."""
+    if (
+        not whole
+        and len(kept) + len(new) == len(old)
+        and all(n in old and n not in kept for n in new)
+    ):
+        return {**old, **kept, **new}
     by_suite: dict[str, list[TestResult]] = {}
     for name, test in old.items():
         own = by_suite.setdefault(test.suite, [])

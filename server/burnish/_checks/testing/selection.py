@@ -71,18 +71,20 @@ def select(old: ModuleTests, view: ModuleView, facts: Facts) -> Selection | None
     except _AffectsAll:
         return None
     masks = {name: change.mask for name, change in changes.items()}
-    stale = {test.id: test for test in old.tests.values() if _is_stale(test, masks)}
+    is_apart = changes.keys().isdisjoint
+    met = [test for test in old.tests.values() if test.failures or not is_apart(test.hits)]
+    stale = {test.id: test for test in met if _is_stale(test, masks)}
     stale |= {name: old.tests[name] for name in old.doubted}
     suites |= {test.suite for test in stale.values() if test.status == "failed"}
-    kept = {
-        name: test if changes.keys().isdisjoint(test.hits) else _renumbered(test, changes)
-        for name, test in old.tests.items()
-        if name not in stale and test.suite not in suites
-    }
+    dropped = list(stale.values())
+    if suites:
+        dropped = [t for t in old.tests.values() if t.id in stale or t.suite in suites]
+    kept = {**old.tests, **{test.id: _renumbered(test, changes) for test in met}}
+    for test in dropped:
+        del kept[test.id]
     tests = [test for test in stale.values() if test.suite not in suites]
     existing = {suite for suite in suites if view.is_suite(suite)}
     shared, initialisers = (_renumber(hits, changes) for hits in (old.shared, old.initialisers))
-    dropped = [test for name, test in old.tests.items() if name not in kept]
     touched = old.initialisers.keys() & {name for test in dropped for name in test.hits}
     triggered = frozenset(name for name in touched if old.triggers(dropped, name))
     chosen = Selection(existing, tests, kept, shared, initialisers, triggered)

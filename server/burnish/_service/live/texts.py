@@ -106,4 +106,4 @@ def _plain(text: str) -> str:
 
 
 def _same(one: Snapshot, other: Snapshot) -> bool:
-    return one.encoding == other.encoding and one.files == other.files
+    return one.encoding == other.encoding and not one.changed_from(other)
