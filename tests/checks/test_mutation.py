@@ -172,3 +172,20 @@ async def test_a_method_too_long_to_hold_two_bodies_is_mutated_all_the_same(
     test = 'class LongTest { @Test void f() { assertEquals(1, Long.f("a", "")); } }'
     mutation = await checker.mutation(await tested(sources(Long=code, LongTest=test)))
     assert [result.verdict for result in mutation.results] == ["killed"]
+
+
+async def test_a_mutant_that_another_keeps_a_test_from_is_tried_alone(checker, tested, sources):
+    code = """class Fee {
+      static boolean isDue(int n) { return n > 0; }
+      static int of(int n) { return n * 2; }
+    }"""
+    test = """class FeeTest {
+      @Test void quick() { Fee.isDue(1); Fee.of(1); }
+      @Test void slow() throws Exception {
+        Thread.sleep(1550);
+        if (Fee.isDue(1)) assertEquals(2, Fee.of(1));
+      }
+    }"""
+    run = await tested(sources(Fee=code, FeeTest=test))
+    results = (await checker.mutation(run)).results
+    assert {one.verdict for one in results if one.mutant.method == "of"} == {"killed"}

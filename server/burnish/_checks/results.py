@@ -89,6 +89,11 @@ class TestResult:
         return f"{self.class_name}#{self.method}"
 
     @property
+    def cost(self) -> float:
+        """Its seconds, with what JUnit and the runner take around it."""
+        return self.seconds + 0.002
+
+    @property
     def selector(self) -> str:
         """Its id on the JUnit Platform."""
         return self.id[len(self.module) + 1 :]

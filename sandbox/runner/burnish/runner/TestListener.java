@@ -1,5 +1,6 @@
 package burnish.runner;
 
+import burnish.boot.MutantSwitches;
 import burnish.boot.Probes;
 import burnish.runner.messages.RunTests.Batch;
 import burnish.runner.messages.TestEvent;
@@ -194,6 +195,8 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     end.seconds = (System.nanoTime() - ended.started) / 1e9;
     if (reportHits && ended.isUnit) {
       end.hits = classes.masks(Probes.take());
+    } else if (ended.isUnit) {
+      end.switches = MutantSwitches.takeUsed();
     }
     if (!last) {
       end.statics = state.take();

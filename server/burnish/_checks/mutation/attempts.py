@@ -123,21 +123,37 @@ async def try_together(
     mutants: Sequence[Mutant],
     swap: Swap,
     tests: Sequence[TestResult],
-) -> list[Trial] | None:
-    """One for each, if the tests pass with all of them live."""
+) -> list[Trial] | TestResult | None:
+    """With all of them live: a trial for each, else the test that failed, if that is known."""
     plan = _with_churned(module, _plan(module, mutants, swap, tests, alone=False), tests)
     plan = _in_build_order(module, plan, plan.tests)
     while True:
         async with _runners(jvms, module, plan) as next_runner:
-            transcript = await _execute(
-                await next_runner(), module, plan, swap, plan.batches(module)
-            )
-        if transcript.death or detection_in(transcript, plan.tests, plan.judges):
-            return None
+            runner = await next_runner()
+            transcript = await _execute(runner, module, plan, swap, plan.batches(module))
+        detection = detection_in(transcript, plan.tests, plan.judges)
+        if detection or transcript.death:
+            return detection.test if detection else None
         run = _Run(transcript, None)
         if not (wider := _widened(module, plan, run)):
-            return [_trial(module, mutant, plan, run) for mutant in mutants]
+            break
         plan = wider
+    trial, trials = _trial(module, mutants[0], plan, run), []
+    for mutant, switch in zip(mutants, swap.switches, strict=True):
+        passed = trial.passed - _led_past(module, mutant, switch, plan, transcript)
+        trials.append(replace(trial, subject=subject_of(mutant, module), passed=passed))
+    return trials
+
+
+def _led_past(
+    module: ModuleTests, mutant: Mutant, switch: int, plan: _Plan, transcript: Transcript
+) -> set[str]:
+    """The tests that another mutant has kept from this one's method, and so did not judge it."""
+    name = mutant.class_name
+    probes = mutant.reach & ~module.shared.get(name, 0)
+    reaching = (test for test in plan.tests if test.hits.get(name, 0) & probes)
+    ends = ((test, transcript.ended.get(test.selector)) for test in reaching)
+    return {test.id for test, end in ends if not end or switch not in end.switches}
 
 
 def _plan(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -47,7 +47,7 @@ class Swap:
     switches: tuple[int, ...]
 
     @classmethod
-    def of_all(cls, swaps: Collection["Swap"]) -> "Swap | None":
+    def of_all(cls, swaps: Sequence["Swap"]) -> "Swap | None":
         """`None` if they cannot be live together."""
         classes = {name: data for swap in swaps for name, data in swap.classes.items()}
         if all(swap.switches and swap.classes.items() <= classes.items() for swap in swaps):

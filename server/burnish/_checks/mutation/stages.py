@@ -1,30 +1,38 @@
-"""Which of a mutant's tests run when, and which mutants share a run of the slow ones."""
+"""Which of a mutant's tests run when, and which mutants share a run of the rest."""
 
 from collections.abc import Iterable, Sequence
 
 from burnish._checks.results import Mutant, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 
-SLOW_SECONDS = 1.5
-_SAMPLE_SECONDS = 0.25
-_SAMPLE_SIZE = 48
+_SLOW_SECONDS = 1.5
+_FIRST_SECONDS = 0.25
+_FIRST_SIZE = 48
+# Tests that take longer than this in all are worth sharing with other mutants.
+_ALONE_SECONDS = 1.0
 _GROUP_SIZE = 12
 
 
-def is_slow(module: ModuleTests, test: TestResult) -> bool:
-    """In a fresh loader, where a context has to be built again."""
-    return test.seconds > SLOW_SECONDS or module.shares_context(test)
-
-
-def sample_of(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
+def first_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
     """The likeliest of the quick ones, and all that a context which is kept makes quick."""
-    sample, spent = [], 0.0
+    plain = {test.id for test in _likeliest(module, tests, _FIRST_SECONDS)[:_FIRST_SIZE]}
+    return [test for test in tests if test.id in plain or module.shares_context(test)]
+
+
+def second_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
+    return _likeliest(module, tests, _ALONE_SECONDS)
+
+
+def _likeliest(
+    module: ModuleTests, tests: Sequence[TestResult], seconds: float
+) -> list[TestResult]:
+    sample = []
     for test in tests:
-        if module.shares_context(test):
+        if seconds <= 0:
+            break
+        if test.seconds <= _SLOW_SECONDS and not module.shares_context(test):
             sample.append(test)
-        elif spent < _SAMPLE_SECONDS and len(sample) < _SAMPLE_SIZE and not is_slow(module, test):
-            sample.append(test)
-            spent += test.seconds
+            seconds -= test.cost
     return sample
 
 

@@ -1,8 +1,8 @@
 """Runs the open mutants in three stages, so that cheap answers come before dear ones.
 
 First each meets a sample of its tests, in a loader that is kept from one mutant to the next. That
-can show a kill, but not a survivor. Then each meets its quick tests in a fresh loader. Those that
-are left share the runs of the slow tests, and a group is split only if a test fails.
+can show a kill, but not a survivor. Then each meets its tests in a fresh loader, or a larger sample
+if they take long. Those that are left share one run of all their tests.
 """
 
 import asyncio
@@ -64,9 +64,9 @@ class MutantTesting:
     async def decide(self, jobs: list[OpenMutant]) -> None:
         await self._all(partial(self._screen, jobs, index) for index in range(len(jobs)))
         if not self._run.is_provisional:
-            await self._all(partial(self._try_quick, job) for job in jobs if not job.is_decided)
+            await self._all(partial(self._try_more, job) for job in jobs if not job.is_decided)
             left = [job for job in jobs if not job.is_decided]
-            await self._all(partial(self._try_slow, group) for group in _groups_of(left))
+            await self._all(partial(self._try_group, group) for group in _groups_of(left))
 
     async def _all(self, steps: Iterable[Callable[[], Awaitable[None]]]) -> None:
         queue, is_empty = deque(steps), asyncio.Event()
@@ -93,43 +93,64 @@ class MutantTesting:
         swap = self._swaps.pop(job.mutant.key)
 
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
-            if not (sample := stages.sample_of(module, tests)):
+            if not (sample := stages.first_sample(module, tests)):
                 return None
+            job.has_run = True
             is_all = len(sample) == len(tests)
             return await screen(self._jvms, module, job.mutant, swap, sample, is_all=is_all)
 
         await self._attempt(job, attempt)
 
-    async def _try_quick(self, job: OpenMutant) -> None:
+    async def _try_more(self, job: OpenMutant) -> None:
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
-            quick = [test for test in tests if not stages.is_slow(module, test)]
-            return await self._try_alone(job, module, quick) if quick else None
+            sample = stages.second_sample(module, tests)
+            if len(sample) == len(tests) and not module.dependencies.churned_by(tests):
+                return await self._try_alone(job, module, tests)
+            tried = {test.id for test in stages.first_sample(module, tests)}
+            if all(test.id in tried for test in sample):
+                return None
+            swap = await self._swap_of(job)
+            return await screen(self._jvms, module, job.mutant, swap, sample, is_all=False)
 
         await self._attempt(job, attempt)
 
-    async def _try_slow(self, group: Sequence[OpenMutant]) -> None:
-        if len(group) == 1:
-            await self._attempt(group[0], partial(self._try_alone, group[0]))
-            return
-        mutants = [job.mutant for job in group]
-        module = group[0].tests[0][0]
-        tests = {test.id: test for job in group for test in job.tests[0][1]}
-        swap = Swap.of_all((await self._switched(mutants)).values())
-        trials = swap and await try_together(self._jvms, module, mutants, swap, [*tests.values()])
-        if trials:
-            for job, trial in zip(group, trials, strict=True):
+    async def _try_group(self, group: Sequence[OpenMutant]) -> None:
+        """One that a failing test kills by itself leaves. If none does, the group is split."""
+        if len(group) > 1:
+            module, mutants = group[0].tests[0][0], [job.mutant for job in group]
+            tests = list({test.id: test for job in group for test in job.tests[0][1]}.values())
+            swaps = await self._switched(mutants)
+            swap = Swap.of_all([swaps[mutant.key] for mutant in mutants])
+            outcome = swap and await try_together(self._jvms, module, mutants, swap, tests)
+            if not isinstance(outcome, list):
+                for job in group:
+                    await self._attempt(job, partial(self._try_one_test, job, outcome))
+                left = [job for job in group if not job.is_decided]
+                half = len(left) // 2 if len(left) == len(group) else 0
+                await self._try_group(left[:half])
+                await self._try_group(left[half:])
+                return
+            for job, trial in zip(group, outcome, strict=True):
                 self._note(job, module, trial)
-                self._report(job)
-        else:
-            await self._try_slow(group[: len(group) // 2])
-            await self._try_slow(group[len(group) // 2 :])
+        for job in group:
+            await self._attempt(job, partial(self._try_alone, job))
+
+    async def _try_one_test(
+        self, job: OpenMutant, test: TestResult | None, module: ModuleTests, tests: list[TestResult]
+    ) -> Trial | None:
+        if not (own := [each for each in tests if each is test]):
+            return None
+        swap = await self._swap_of(job)
+        return await screen(self._jvms, module, job.mutant, swap, own, is_all=False)
+
+    async def _swap_of(self, job: OpenMutant) -> Swap:
+        """In a class of its own, since the others' copies would slow a long run down."""
+        return (await self._switched([job.mutant]))[job.mutant.key]
 
     async def _try_alone(
         self, job: OpenMutant, module: ModuleTests, tests: list[TestResult]
     ) -> Trial:
-        # In a class of its own, since the others' copies would slow a long run down.
-        (swap,) = (await self._switched([job.mutant])).values()
-        return await try_mutant(self._jvms, module, job.mutant, swap, tests)
+        return await try_mutant(self._jvms, module, job.mutant, await self._swap_of(job), tests)
 
     async def _attempt(
         self,
@@ -139,7 +160,6 @@ class MutantTesting:
         try:
             for module, tests in job.tests:
                 ordered = sorted(tests, key=self._promise(job.mutant))
-                job.has_run |= not all(test.seconds > stages.SLOW_SECONDS for test in tests)
                 if trial := await attempt(module, ordered):
                     self._note(job, module, trial)
                 if job.is_decided:

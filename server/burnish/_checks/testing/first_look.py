@@ -12,8 +12,6 @@ from burnish._checks.testing.selection import Selection
 _SLOW_SECONDS = 1.0
 # For the tests beyond the edited classes' own.
 _BUDGET_SECONDS = 0.1
-# What running a test costs beside its own time.
-_OVERHEAD_SECONDS = 0.003
 
 
 def first_look(
@@ -59,4 +57,4 @@ def first_look(
 def _seconds(suite: Iterable[TestResult]) -> float:
     tests = list(suite)
     setup = max(test.setup_seconds for test in tests)
-    return setup + sum(test.seconds + _OVERHEAD_SECONDS for test in tests)
+    return setup + sum(test.cost for test in tests)

@@ -113,6 +113,7 @@ class End:
     failures: Sequence[Thrown] = ()
     hits: _Masks = field(default_factory=dict)
     statics: StaticUse | None = None
+    switches: Sequence[int] = ()
     # Ours, for one that the JVM did not live to report.
     death: SkipJsonSchema[Failure | None] = None
 

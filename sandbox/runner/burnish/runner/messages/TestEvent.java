@@ -45,6 +45,9 @@ public final class TestEvent {
     public final List<Thrown> failures = new ArrayList<>();
     public Map<String, String> hits;
     public StaticUse statics;
+
+    /** The switches of the live mutants whose methods ran. */
+    public List<Integer> switches;
   }
 
   /** What ran in a container outside its units. */
