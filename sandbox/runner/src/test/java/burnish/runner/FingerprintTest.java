@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,7 +53,7 @@ class FingerprintTest {
     String members = "public static " + field + "; public static void f() { " + change + "; }";
     try (URLClassLoader loader = new SampleProject(folder, members).loader()) {
       Class<?> subject = loader.loadClass(SampleProject.SUBJECT);
-      Map<Object, Long> aliases = new IdentityHashMap<>();
+      IdentityHashMap<Object, Long> aliases = new IdentityHashMap<>();
       subject.getField("held").get(null);
       long before = Fingerprint.ofInitial(subject.getField("held"), aliases);
       subject.getMethod("f").invoke(null);
