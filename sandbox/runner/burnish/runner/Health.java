@@ -14,13 +14,19 @@ final class Health {
   private static final int LEAKED_THREADS = 100;
   private static final int THREAD_FLOOD = 500;
   private static final int OPEN_FILES = 800;
-  private static final long LEAKED_MEMORY = 320L << 20;
+  private static final long LEAKED_MEMORY = 240L << 20;
+  // Spring's own classes and one set of contexts fill most of the other limit.
+  private static final long LEAKED_BESIDE_CONTEXTS = 400L << 20;
+  private static final long GARBAGE = 80L << 20;
   private static final int SPENT_CLASSES = 200;
 
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
   private final MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
   private final long[] ownThreads = threads.getAllThreadIds();
   private final int ownProcesses = processes();
+  private final long mostMemory =
+      SpringContexts.ARE_ON_CLASSPATH ? LEAKED_BESIDE_CONTEXTS : LEAKED_MEMORY;
+  private long liveMemory;
   private long loadedBefore;
 
   /** Whether the very next test would suffer. Cheap enough to ask after each. */
@@ -67,11 +73,12 @@ final class Health {
   }
 
   private boolean leaksMemory() {
-    if (usedMemory() < LEAKED_MEMORY) {
+    if (usedMemory() < Math.max(liveMemory, LEAKED_MEMORY) + GARBAGE) {
       return false;
     }
     memory.gc();
-    return usedMemory() > LEAKED_MEMORY * 3 / 4;
+    liveMemory = usedMemory();
+    return liveMemory > mostMemory;
   }
 
   private long usedMemory() {

@@ -15,16 +15,14 @@ final class SpringContexts {
       "org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate";
   private static final long CLOSING_MILLIS = 3000;
 
-  private final boolean isOnClasspath =
+  static final boolean ARE_ON_CLASSPATH =
       ClassLoader.getSystemResource(OWNER.replace('.', '/') + ".class") != null;
 
-  boolean isOnClasspath() {
-    return isOnClasspath;
-  }
+  private SpringContexts() {}
 
   /** False if one did not close in time. */
-  boolean closeAll() throws InterruptedException {
-    if (!isOnClasspath) {
+  static boolean closeAll() throws InterruptedException {
+    if (!ARE_ON_CLASSPATH) {
       return true;
     }
     // A bean's shutdown is the project's code, and may hang.

@@ -37,7 +37,6 @@ import org.junit.platform.launcher.core.LauncherFactory;
  */
 final class TestOperation {
   private final ProjectClasses classes;
-  private final SpringContexts contexts = new SpringContexts();
   private LoadedProject last;
   // Empty if the last run has left its loader unfit for another.
   private String lastEpoch = "";
@@ -60,7 +59,7 @@ final class TestOperation {
     if (!reuses) {
       unload(session);
       // A context is too dear to build again only because the next run wants coverage.
-      boolean allProbes = request.mode == Mode.COVERAGE || contexts.isOnClasspath();
+      boolean allProbes = request.mode == Mode.COVERAGE || SpringContexts.ARE_ON_CLASSPATH;
       last = new LoadedProject(classes, content(request, allProbes), allProbes);
     }
     // Tests change these for the whole JVM, and the next run must not inherit that.
@@ -90,7 +89,7 @@ final class TestOperation {
 
   private void unload(Session session) throws IOException, InterruptedException {
     if (last != null) {
-      if (!contexts.closeAll()) {
+      if (!SpringContexts.closeAll()) {
         session.retire();
       }
       last.close();

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from burnish._actions.context import Context
 from burnish._actions.cover.screening import RanTest, Rejected, by_run
@@ -9,6 +10,7 @@ from burnish._actions.cover.suspects import failure_phrase
 from burnish._checks.checker import TestRun
 from burnish._checks.results import TestResult
 from burnish._checks.testing.queries import lines_run, main_files_run_by
+from burnish._core.concurrency import gather
 from burnish._core.progress import Step
 from burnish._syntax.tokens import code_tokens
 
@@ -45,14 +47,17 @@ async def machine_bound(context: Context, tests: Sequence[RanTest]) -> list[Reje
     }
     for run, together in by_run(tests):
         suspects = {ran.result.id: ran for ran in together if _may_differ(run, ran.result)}
-        for machine, arguments in _MACHINES.items():
-            if left := [ran.result for name, ran in suspects.items() if name not in rejected]:
-                context.progress(Step("Running the new tests as on another machine"))
-                for test in await context.checker.run_in_order(run.compilation, [left], arguments):
-                    if test.failures and test.id in suspects:
-                        why = f"depends on the machine. With {machine}, it "
-                        why += failure_phrase(test.failures[0])
-                        rejected[test.id] = Rejected(suspects[test.id].case, why)
+        if not (left := [ran.result for name, ran in suspects.items() if name not in rejected]):
+            continue
+        context.progress(Step("Running the new tests as on another machine"))
+        on_machine = partial(context.checker.run_in_order, run.compilation, [left])
+        runs = await gather(map(on_machine, _MACHINES.values()))
+        for machine, results in zip(_MACHINES, runs, strict=True):
+            for test in results:
+                if test.failures and test.id in suspects:
+                    why = f"depends on the machine. With {machine}, it "
+                    why += failure_phrase(test.failures[0])
+                    rejected.setdefault(test.id, Rejected(suspects[test.id].case, why))
     return list(rejected.values())
 
 

@@ -46,8 +46,8 @@ async def run_in_order(
     # One batch for each group, since JUnit orders the tests of a batch itself.
     batches = [replace(limits, selectors=tuple(t.selector for t in group)) for group in groups]
     tests = [test for group in groups for test in group]
-    kind: RunnerKind = "own" if any(test.needs_own_jvm for test in tests) else "warm"
-    if jvm_arguments or not all(test.is_measured for test in tests):
+    kind: RunnerKind = "own" if jvm_arguments or any(t.needs_own_jvm for t in tests) else "warm"
+    if not all(test.is_measured for test in tests):
         kind = "plain"
     if jvm_arguments:
         arguments = {"jvm_arguments": (*jvm_arguments, *view.setup.jvm_arguments)}
