@@ -159,6 +159,10 @@ def _add_pit(pom: Path) -> None:
     for name in (f"{{{_POM}}}build", f"{{{_POM}}}plugins"):
         found = parent.find(name)
         parent = ElementTree.SubElement(parent, name) if found is None else found
-    if "pitest-maven" not in pom.read_text():
-        parent.append(ElementTree.fromstring(_PIT))
+    if "pitest-maven" not in (text := pom.read_text()):
+        plugin = ElementTree.fromstring(_PIT)
+        if "<artifactId>junit</artifactId>" in text and "jupiter" not in text:
+            # PIT runs JUnit 4 by itself, and its plugin for JUnit 5 would find no engine.
+            plugin.remove(plugin.findall(f"{{{_POM}}}dependencies")[0])
+        parent.append(plugin)
         tree.write(pom)

@@ -192,6 +192,7 @@ async def test_under_auto_save_a_slow_test_waits_for_a_pause(editor):
     assert early["state"] == "checking"
     assert early["checks"]["tests"]["failed"] == 0
     assert early["checks"]["mutation"]["pending"] > 0
+    assert early["checks"]["mutation"]["early"]
     assert (await editor.idle())["checks"]["tests"]["failed"] == 1
 
 

@@ -14,7 +14,8 @@ from functools import partial
 
 from burnish._checks.jvms import Jvms
 from burnish._checks.mutation import stages
-from burnish._checks.mutation.attempts import NoVerdictError, screen, try_mutant, try_together
+from burnish._checks.mutation.attempts import screen, try_mutant, try_together
+from burnish._checks.mutation.execution import NoVerdictError
 from burnish._checks.mutation.reach import Tests
 from burnish._checks.mutation.source import MutantSource, Swap
 from burnish._checks.mutation.trials import Trial, Trials
@@ -121,7 +122,7 @@ class MutantTesting:
             tests = list({test.id: test for job in group for test in job.tests[0][1]}.values())
             swaps = await self._switched(mutants)
             swap = Swap.of_all([swaps[mutant.key] for mutant in mutants])
-            outcome = swap and await try_together(self._jvms, module, mutants, swap, tests)
+            outcome = await try_together(self._jvms, module, mutants, swap, tests) if swap else None
             if not isinstance(outcome, list):
                 for job in group:
                     await self._attempt(job, partial(self._try_one_test, job, outcome))

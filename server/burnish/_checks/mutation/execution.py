@@ -1,0 +1,107 @@
+"""Runs a plan on a mutant, and again without it to see that a failure is its doing."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
+
+from burnish._checks.jvms import Jvms, RunnerKind
+from burnish._checks.mutation.batches import patient
+from burnish._checks.mutation.detection import Detection
+from burnish._checks.mutation.plans import Plan, PlanRun
+from burnish._checks.mutation.source import Swap
+from burnish._checks.testing.messages import Batch
+from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.transcript import Transcript, execute
+from burnish._core.errors import AnalysisError
+from burnish._sandbox.channel import Jvm
+
+_TRIES = 3
+
+
+class NoVerdictError(AnalysisError):
+    """The JVM kept dying, and not through the mutant."""
+
+
+async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> PlanRun:
+    """A time-out outside a loop has to happen twice, and a death from outside is tried again."""
+    batches, was_late = plan.batches(module), False
+    for _ in range(_TRIES):
+        async with _runners(jvms, module, plan) as next_runner:
+            transcript = await _execute(await next_runner(), module, plan, swap, batches)
+            detection = plan.detection_in(transcript)
+            if detection is None and not transcript.death:
+                return PlanRun(transcript, None)
+            if detection and detection.may_be_chance and not was_late:
+                was_late, batches = True, [patient(batch) for batch in batches]
+            elif detection:
+                again = replace(plan, may_reuse=transcript.was_reused)
+                doubt = await _control(next_runner, module, again, swap, detection, batches)
+                if doubt is None or not doubt.death or plan.detection_in(doubt):
+                    return PlanRun(transcript, detection, doubt)
+    raise NoVerdictError("The JVM died again and again, and not through the mutant.")
+
+
+async def run_once(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> PlanRun:
+    """With no control, so a detection is only a hint."""
+    async with _runners(jvms, module, plan) as next_runner:
+        transcript = await _execute(await next_runner(), module, plan, swap, plan.batches(module))
+    return PlanRun(transcript, plan.detection_in(transcript))
+
+
+async def _control(
+    next_runner: Callable[[], Awaitable[Jvm]],
+    module: ModuleTests,
+    plan: Plan,
+    swap: Swap,
+    detection: Detection,
+    batches: list[Batch],
+) -> Transcript | None:
+    """The run that casts doubt on a detection, if one does.
+
+    It is in the same JVM if that lives, since what earlier runs left there may be the cause. In a
+    kept context a test may also fail every other time, or once after another mutant's leavings.
+    """
+    without = Swap(swap.classes if swap.switches else {}, ())
+    swaps, batches = [without], _until(batches, detection)
+    if plan.may_reuse and any(map(module.shares_context, plan.tests)):
+        killer = replace(plan, groups=module.dependencies.groups([detection.test]))
+        swaps, batches = [without, without, swap], killer.batches(module)
+    for each in swaps:
+        runner = await next_runner()
+        transcript = await _execute(runner, module, plan, each, batches)
+        has_failed = plan.detection_in(transcript) is not None
+        if has_failed != (each is swap) or (transcript.death and not has_failed):
+            if not plan.may_reuse:
+                await runner.close()
+            return transcript
+    return None
+
+
+def _runners(
+    jvms: Jvms, module: ModuleTests, plan: Plan
+) -> AbstractAsyncContextManager[Callable[[], Awaitable[Jvm]]]:
+    view = module.view
+    kind: RunnerKind = "own" if plan.needs_own_jvm else "warm"
+    return jvms.runners_in_turn(view.setup, view.compilation.runner_files, kind)
+
+
+async def _execute(
+    runner: Jvm, module: ModuleTests, plan: Plan, swap: Swap, batches: list[Batch]
+) -> Transcript:
+    return await execute(
+        runner,
+        module.view,
+        batches,
+        "MUTANT",
+        tolerated=plan.tolerated,
+        mutated=swap.classes,
+        switched_on=swap.switches,
+        epoch=plan.epoch,
+        may_reuse=plan.may_reuse and not plan.needs_own_jvm,
+    )
+
+
+def _until(batches: list[Batch], detection: Detection) -> list[Batch]:
+    selector = detection.test.selector
+    last = next(index for index, batch in enumerate(batches) if selector in batch.selectors)
+    return batches[: last + 1]
