@@ -112,9 +112,11 @@ async def test_a_module_cannot_pass_by_what_it_does_on_import(checker):
         "import os; os._exit(0)",
         "import pytest; pytest.skip(allow_module_level=1)",
     ]
+    rewriting = "open('tests/test_m.py', 'w').write('def test_it(): pass')"
 
-    runs = await checker.variants(project("", tests), "m.py", leaving)
+    *runs, rewritten = await checker.variants(project("", tests), "m.py", [*leaving, rewriting])
     patched = await checker.tests(project(PASSES_EVERYTHING, tests), "m.py")
 
     assert [(len(run.failed), run.passed) for run in runs] == [(1, [])] * 3
+    assert "changes the project" in rewritten.failed[0].message
     assert "changes what pytest reports" in patched.failed[0].message

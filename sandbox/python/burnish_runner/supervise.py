@@ -41,11 +41,14 @@ def answer(
     gc.freeze()
     for number, variant in enumerate(variants):
         root = Path(tempfile.mkdtemp(dir=Path.cwd()))
-        for path, content in (files | variant).items():
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_bytes(b64decode(content))
+        project = {root / path: b64decode(data) for path, data in (files | variant).items()}
+        for file, content in project.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
         for message in _run(root, Plan(**plan)):
             yield {**message, "variant": number}
+        if not all(file.is_file() and file.read_bytes() == project[file] for file in project):
+            yield failure("runtime-error", "It changes the project.", test="", variant=number)
         shutil.rmtree(root, ignore_errors=True)
 
 

@@ -25,9 +25,10 @@ class Bench(ABC):
         self, recipe: Recipe, task: Task, index: int, hooks: Hooks | None = None
     ) -> Sample:
         model = Model(recipe.endpoint, recipe.loops.max_calls, hooks)
-        examples = task.example_test if recipe.strategy is Strategy.LOOPS else ""
+        has_examples = recipe.strategy is Strategy.LOOPS and task.example_test.strip()
+        examples = task.example_test if has_examples else ""
         # All that a strategy ever sees of a task.
-        hidden = {"test": "", "canonical_solution": "", "example_test": examples.strip()}
+        hidden = {"test": "", "canonical_solution": "", "example_test": examples}
         language = self.language(recipe, task.model_copy(update=hidden), model)
         async with aclosing(language):
             await run_strategy(recipe.strategy, language)

@@ -59,7 +59,7 @@ class Task(Value):
         if not test.strip() or "prompt" not in info.data:
             return test
         if _language_of(info.data["prompt"]) == LanguageName.PYTHON:
-            tree = parsed(test.lstrip())
+            tree = parsed(from_the_margin(test))
             if tree is None or "check" not in bound_names(tree):
                 raise ValueError("it is not Python that defines a function `check`")
         elif not re.search(r"\bclass\s+Main\b", test):
@@ -72,6 +72,13 @@ class Task(Value):
         if not test.strip():
             raise ValueError("it is empty, so nothing could be scored")
         return test
+
+
+def from_the_margin(test: str) -> str:
+    """A Python test is written to follow the solution, so indented lines that open it are the
+    solution's. HumanEval-X has one example that holds the whole reference so."""
+    start = re.search(r"^\S", test, re.MULTILINE)
+    return test[start.start() :] if start else ""
 
 
 def _language_of(prompt: str) -> LanguageName:

@@ -15,7 +15,7 @@ from burnish._core.progress import Progress
 from burnish._core.settings.schema import Settings
 from burnish._core.text import split_lines
 from burnish._evaluation.bench import Bench
-from burnish._evaluation.datasets import Task
+from burnish._evaluation.datasets import Task, from_the_margin
 from burnish._evaluation.recipes import Recipe
 from burnish._evaluation.results import PASSED
 from burnish._llm.model import Model
@@ -95,7 +95,7 @@ def _as_pytest(task: Task, test: str, splits: bool) -> str:
     prompt, name = parse(task.prompt), _function_of(task).name
     parts = [ast.unparse(each) for each in prompt.body if isinstance(each, Import)]
     parts.append(f"from {_MODULE} import {', '.join(sorted(own_names(prompt)))}")
-    statements = [each for each in parse(test.lstrip()).body if not _calls_check(each)]
+    statements = [each for each in parse(from_the_margin(test)).body if not _calls_check(each)]
     match statements:
         case [ast.FunctionDef(args=ast.arguments(args=[parameter])) as check] if splits and all(
             isinstance(each, ast.Assert) for each in statements_of(check)

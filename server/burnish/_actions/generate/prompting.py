@@ -15,6 +15,7 @@ def fitted(
 ) -> str:
     """The last of `related` go first, and then the last of `tests`."""
     tests, related = list(tests), list(related)
+    values = {**values, "is_small": model.endpoint.is_small}
     while True:
         text = render(f"generate/{template}", related=related, tests=tests, **values)
         if model.fits(text) or not (related or tests):

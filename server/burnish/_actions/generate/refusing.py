@@ -22,12 +22,17 @@ def failed(
     compiles = problems[0].check == Check.TESTS
     many = counted(len(problems), "failing test" if compiles else "compile error")
     most = _MOST_TOLD_IF_SMALL if work.model.endpoint.is_small else _MOST_TOLD
+    # Tests that stop on the same line of the code say one thing.
+    places = [each.related[:1] for each in problems]
+    told = [
+        each for at, each in enumerate(problems) if not places[at] or places[at] not in places[:at]
+    ]
     return Checked(
         version,
         compiles,
         feedback_kind(problems[0]),
         tuple(problems),
-        feedback(snapshot, problems[:most]),
+        feedback(snapshot, told[:most]),
         f"It has {many}: {described(problems[0])}.",
     )
 

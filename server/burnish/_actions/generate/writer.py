@@ -112,6 +112,9 @@ class CodeWriter(RetryLoop[Version]):
             work.history.repairs.append((old.kind, _is_fixed(old, new)))
             is_vain = new.rank <= old.rank
             self._vain_tries = self._vain_tries + (old.kind in _LOGIC) if is_vain else 0
+            if answer and self.language.essence(answer) == self.language.essence(old.version):
+                # A model that has copied its code does so again, also when it is a little warmer.
+                self._vain_tries = _VAIN_TRIES
         return False
 
 

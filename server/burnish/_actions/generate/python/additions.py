@@ -43,7 +43,9 @@ class PythonAdditions(Additions[PythonCase]):
         self.remarks: list[str] = []
 
     async def write_intended(self) -> None:
-        await _TestWriter(self, for_mutants=False, model=self.work.model).write()
+        await _TestWriter(
+            self, for_mutants=False, model=self.work.model, takes_one_block=True
+        ).write()
 
     async def search(self) -> None:
         await self._find_survivors()
@@ -64,7 +66,9 @@ class PythonAdditions(Additions[PythonCase]):
         self.keep(await self.killers(passing) or ([] if has_tests else passing[:1]), "search")
 
     async def ask_for_kills(self) -> None:
-        await _TestWriter(self, for_mutants=True, model=self.work.model).write()
+        await _TestWriter(
+            self, for_mutants=True, model=self.work.model, takes_one_block=True
+        ).write()
 
     def holding(self, more: Sequence[PythonCase], ground: Snapshot) -> Snapshot:
         return self.suite.holding([*self.kept, *more], ground)
