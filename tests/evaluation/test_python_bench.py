@@ -46,6 +46,7 @@ async def test_a_small_model_that_copies_its_code_starts_afresh(bench):
     assert sample.solved_at == 3
     assert [request.body["temperature"] for request in server.requests] == [0, 0, 0.8]
     assert "what causes this" in server.prompts[1]
+    assert "input is valid" in server.prompts[1]
     assert server.requests[0].body["stop"] == ["\n```\n"]
 
 

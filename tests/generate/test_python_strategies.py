@@ -13,7 +13,7 @@ from burnish._actions.generate.python.new_project import assignment_for
 from burnish._actions.generate.python.work import PythonWork
 from burnish._checks.python.checker import python_checker
 from burnish._core.settings.generate import GenerateSettings
-from burnish._core.settings.loops import LoopSettings
+from burnish._core.settings.loops import Loop, LoopSettings
 from burnish._core.settings.schema import Settings
 from tests.generate.roles import asked, by_role
 from tests.generate.test_strategies import FIRST_TWO, OFF, evidence, files
@@ -71,10 +71,10 @@ async def test_loops_feed_back_each_kind_of_failure(checker):
         "time complexity": "while score == 20: pass\n    return True",
         "passes(50) is True\nExpected: True\nActual: False": OFF_BY_ONE,
     }
-    loops = FIRST_TWO.model_copy(update={"given_tests": {"tries": 5}})
+    loops = FIRST_TWO.model_copy(update={"given_tests": Loop(tries=5)})
     first, *fixes = map(grades, [*bodies.values(), RIGHT])
     with ScriptedModel(by_role(write=[first], fix=fixes)) as server:
-        outcome = await run(checker, server, TRUSTED, LoopSettings(**dict(loops)))
+        outcome = await run(checker, server, TRUSTED, loops)
 
     for words, request in zip(bodies, asked(server, "fix"), strict=True):
         assert words in request.prompt
@@ -123,22 +123,26 @@ async def test_the_model_is_asked_for_the_mutants_that_the_search_leaves(checker
     assert "test_edge" in added and "test_idle" not in added
 
 
-async def test_mutual_mines_tests_selects_by_them_and_asks_where_the_best_differ(checker):
+async def test_mutual_mines_tests_selects_by_them_and_asks_the_user_where_the_best_differ(checker):
+    async def ask(question):
+        return question.answers.index("returns True")
+
     sampled = expecting(high=(80, True), low=(20, False), mistaken=(10, True)).replace(
         "grades", "your_module"
     )
     sampled += "\n\ndef test_invented():\n    assert fails(1)\n"
     writes = [grades(body) for body in ("return score < 50", OFF_BY_ONE, RIGHT)]
-    script = by_role(write=writes, tests=[block(sampled)], derive=[derived], question=["Answer: B"])
+    script = by_role(write=writes, tests=[block(sampled)], derive=[derived])
     with ScriptedModel(script) as server:
-        outcome = await run(checker, server)
+        outcome = await run(checker, server, ask=ask)
 
     written = files(outcome)
     assert RIGHT in written["grades.py"]
     assert re.findall(r"passes\((\d+)\)", written["tests/test_grades.py"]) == ["80", "20", "50"]
     assert "1 were unusable" in evidence(outcome)
     assert "confirmed 2, contradicted 1" in evidence(outcome)
-    assert "The model chose that `passes(50)` returns True" in evidence(outcome)
+    assert "You chose that `passes(50)` returns True" in evidence(outcome)
+    assert not asked(server, "question")
     assert all("return score" not in request.prompt for request in asked(server, "tests"))
 
 

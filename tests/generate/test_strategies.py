@@ -143,9 +143,11 @@ async def test_all_five_loops_clean_up_and_add_tests_beside_the_trusted_ones(pro
     assert outcome.proposals[0].evidence.after.mutation_score == 1
 
 
-async def test_a_test_that_was_written_first_is_trusted_unasked(project):
-    snapshot = project.snapshot.with_texts({GRADES_TEST: TRUSTED})
-    with ScriptedModel(grades(OFF_BY_ONE), grades(RIGHT)) as server:
+async def test_a_test_that_was_written_first_is_trusted_and_a_special_case_for_it_refused(project):
+    first = grades_test(odd=expects(8317, True), low=expects(20, False))
+    cheat = grades("if (score == 8317) { return true; }\n        return false;")
+    snapshot = project.snapshot.with_texts({GRADES_TEST: first})
+    with ScriptedModel(grades(BACKWARDS), cheat, grades(RIGHT)) as server:
         outcome = await run(project, server, snapshot=snapshot)
 
     assert files(outcome).keys() == {GRADES}
@@ -162,15 +164,6 @@ async def test_trusted_tests_that_do_not_run_verify_nothing(project):
 
     assert not outcome.proposals[0].verified
     assert "No trusted test runs it" in outcome.reason
-
-
-async def test_a_special_case_for_the_tests_is_refused_and_fed_back(project):
-    given = grades_test(odd=expects(8317, True), low=expects(20, False))
-    cheat = grades("if (score == 8317) { return true; }\n        return false;")
-    with ScriptedModel(cheat, grades(RIGHT)) as server:
-        outcome = await run(project, server, {"GradesTest.java": given.encode()})
-
-    assert RIGHT in files(outcome)[GRADES]
 
 
 async def test_the_code_is_fixed_for_a_new_test_that_the_model_holds_to(project):
@@ -239,18 +232,6 @@ async def test_the_model_is_asked_where_the_best_candidates_differ(project):
     assert RIGHT in files(outcome)[GRADES]
     assert "passes(50)" in files(outcome)[GRADES_TEST]
     assert "The model chose" in evidence(outcome)
-
-
-async def test_a_user_who_is_there_is_asked_instead(project):
-    async def ask(question):
-        return question.answers.index("returns true")
-
-    with ScriptedModel(undecided()) as server:
-        outcome = await run(project, server, ask=ask)
-
-    assert not asked(server, "question")
-    assert RIGHT in files(outcome)[GRADES]
-    assert "You chose" in evidence(outcome)
 
 
 async def test_candidates_share_one_budget_and_what_is_finished_is_kept(project):

@@ -88,7 +88,8 @@ class CodeWriter(RetryLoop[Version]):
         tests = [self.ground.source(path).text for path in dict.fromkeys(paths)]
         fill = partial(language.prompt, interface=self.like, tests=tests, complaint=self.complaint)
         if current := self._current:
-            return fill("fix", code=language.code_of(current.version), feedback=current.feedback)
+            code = language.code_of(current.version)
+            return fill("fix", code=code, kind=current.kind, feedback=current.feedback)
         return fill("write", lesson=self.best.feedback if self.best and self.best.compiles else "")
 
     async def attempt(self, temperature: float) -> bool:
