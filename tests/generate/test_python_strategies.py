@@ -161,8 +161,9 @@ async def test_single_gets_tests_from_the_search(checker):
         ("import grades\n\ndef test_nothing():\n    assert grades\n", RIGHT, "No trusted test"),
         (expecting(odd=(8317, True)), "return True if score == 8317 else False", "special case"),
         (TRUSTED, "return 'low' not in os.environ['PYTEST_CURRENT_TEST']", "that it is tested"),
+        (TRUSTED, f"{RIGHT} and not sys.flags.hash_randomization", "Under plain pytest"),
     ],
-    ids=["all skipped", "never called", "special case", "spy"],
+    ids=["all skipped", "never called", "special case", "spy", "one hash seed"],
 )
 async def test_passing_is_not_enough(checker, tests, body, reason):
     tests = "import pytest\n" + tests

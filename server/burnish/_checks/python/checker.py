@@ -43,12 +43,18 @@ class PythonChecker:
         self._slots = asyncio.Semaphore(os.cpu_count() or 1)
 
     async def tests(
-        self, snapshot: Snapshot, subject: str, *, is_plain: bool = False, is_shaken: bool = False
+        self,
+        snapshot: Snapshot,
+        subject: str,
+        *,
+        is_plain: bool = False,
+        is_reversed: bool = False,
+        hash_seed: int = 0,
     ) -> Run:
         """`subject` is the path of the module under test.
 
-        A plain run leaves the tests as they are written, and measures coverage. A shaken one has
-        them in reverse, and another order in sets.
+        A plain run leaves the tests as they are written, and measures coverage. `hash_seed`
+        decides the order in sets.
         """
         control = f"tests/test_{secrets.token_hex(6)}.py"
         [run] = await self._runs(
@@ -56,7 +62,8 @@ class PythonChecker:
             subject,
             [{}],
             is_plain=is_plain,
-            is_reversed=is_shaken,
+            is_reversed=is_reversed,
+            hash_seed=hash_seed,
         )
         outcomes = [result.status for result in run.results if result.path == control]
         run.results = [result for result in run.results if result.path != control]
@@ -99,6 +106,7 @@ class PythonChecker:
         stops_at_failure: bool = False,
         is_plain: bool = False,
         is_reversed: bool = False,
+        hash_seed: int = 0,
     ) -> list[Run]:
         plan = {
             "subject": subject,
@@ -118,7 +126,7 @@ class PythonChecker:
                     self._sandbox,
                     {"operation": "supervise", **request},
                     silence=self._seconds + _TOOL_SECONDS,
-                    hash_seed=int(is_reversed),
+                    hash_seed=hash_seed,
                 )
             runs += _runs_in(answer)
         return runs

@@ -14,6 +14,7 @@ from burnish._actions.generate.python.work import PythonWork, code_in
 from burnish._actions.generate.refusing import failed
 from burnish._actions.generate.version import Version
 from burnish._checks.python.results import Run
+from burnish._core.concurrency import gather
 from burnish._core.proposals import Evidence, Measures
 from burnish._core.snapshot import Snapshot
 from burnish._core.wording import counted, listed
@@ -21,6 +22,9 @@ from burnish._llm.model import Reply
 from burnish._syntax.python.cases import PythonCase
 from burnish._syntax.python.source import essence
 from burnish._verify.claim import Claim, Verdict
+
+# The user's pytest will draw its own, so what depends on the order in a set has to show here.
+_HASH_SEEDS = (2, 3, 4)
 
 
 @dataclass
@@ -99,7 +103,11 @@ class Python(Language[PythonCase]):
             if cases:
                 formatted = await work.checker.lint(snapshot, path)
                 snapshot = snapshot.with_files({path: formatted.text.encode()})
-            run = await work.checker.tests(snapshot, answer.path, is_plain=True)
+            runs = await gather(
+                work.checker.tests(snapshot, answer.path, is_plain=True, hash_seed=seed)
+                for seed in _HASH_SEEDS
+            )
+            run = max(runs, key=lambda each: len(each.failed))
             failing = {top_name(result) for result in run.failed if result.path == path}
             if not (lost := [case for case in cases if case.name in failing]):
                 return snapshot, run

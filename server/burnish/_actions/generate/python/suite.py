@@ -76,7 +76,7 @@ class PythonSuite(Suite[PythonCase]):
         left = [c for c, r in ran.items() if found[c] is r and not str(r.kind).endswith("limit")]
         if left:
             snapshot, path = self.alone(left), self.subject.path
-            again = await self.work.checker.tests(snapshot, path, is_shaken=True)
+            again = await self.work.checker.tests(snapshot, path, is_reversed=True, hash_seed=1)
             noticing = {top_name(result) for result in await self.failing_if_hollow(snapshot)}
             for case in left:
                 if _result_of(case, again).status != ran[case].status:
