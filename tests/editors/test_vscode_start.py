@@ -1,6 +1,6 @@
 """Two folders in VS Code, from before they are trusted to a server that keeps stopping.
 
-Checks are paused early on and the proposals are put into the store, so hardly a JVM runs.
+Checks are paused early on and the proposals are put into the store, so JVMs run only for a review.
 """
 
 import json
@@ -13,8 +13,9 @@ from playwright.async_api import expect
 
 from burnish._core.proposals import Edit, Evidence, Measures, Proposal
 from burnish._service.workspace import Workspace
+from tests.support.git import commit_all
 from tests.support.model import ScriptedModel
-from tests.support.parcels import FILES, PARCEL, write_parcels
+from tests.support.parcels import FILES, PARCEL, line_of, write_parcels
 from tests.support.processes import those
 
 BURNISH = str(Path(sys.executable).with_name("burnish"))
@@ -54,6 +55,7 @@ async def test_from_an_untrusted_workspace_to_a_crashing_server(vscode, tmp_path
     settings = {
         "burnish.python": "no-such-python",
         "security.workspace.trust.startupPrompt": "never",
+        "chat.disableAIFeatures": False,
     }
 
     with ScriptedModel() as model:
@@ -68,7 +70,9 @@ async def test_from_an_untrusted_workspace_to_a_crashing_server(vscode, tmp_path
             stores = [await store_two_proposals(root) for root in roots]
             await read_a_card_in_each_theme(code, tmp_path)
             await accept_in_order_in_the_second_folder(code, roots, stores)
+            await review_a_change(code, roots[0])
             await crash_three_times(code)
+            await start_the_mcp_server(code, roots[0])
     assert not mark.exists()
 
 
@@ -171,6 +175,28 @@ async def accept_in_order_in_the_second_folder(code, roots, stores):
     await expect(code.proposals.locator("main")).to_contain_text("Verified changes wait here")
     assert [store.pending() for store in stores] == [[], []]
     assert (north / PARCEL).read_text() == FILES[PARCEL]
+
+
+async def review_a_change(code, root):
+    commit_all(root)
+    (root / PARCEL).write_text(FILES[PARCEL].replace("790;", "990;"))
+    await code.run("View: Close All Editors")
+    await code.run("Burnish: Review My Changes")
+    report = code.latest_view.get_by_role("article", name="Review of your changes")
+    await expect(report.locator(".verdict")).to_have_text("needs attention")
+    await expect(report).to_contain_text("returned 790 and now returns 990. No test notices.")
+    await expect(report.get_by_text("Keep it: add a test")).to_be_visible()
+    await report.get_by_text(f"Parcel.java:{line_of(FILES[PARCEL], '790;')}").first.click()
+    await expect(code.code("490 : 990")).to_be_visible()
+
+
+async def start_the_mcp_server(code, root):
+    await code.run("MCP: List Servers")
+    await code.choose("Burnish")
+    await code.choose("Start Server")
+    await code.until(servers)
+    [server] = servers()
+    assert (server.cmdline()[-2:], server.cwd()) == ([BURNISH, "mcp"], str(root))
 
 
 async def crash_three_times(code):

@@ -65,6 +65,9 @@ class Workbench:
         self.picker = page.locator(".quick-input-widget")
         self.dialog = page.locator(".monaco-dialog-box")
         self.proposals = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.latest_view = page.locator("iframe.webview").last.content_frame.frame_locator(
+            "#active-frame"
+        )
         self._url = url
 
     async def load(self, project):
