@@ -236,6 +236,7 @@ async def test_an_editors_text_is_reviewed_for_one_file(service, root):
     [found] = (await service.review(request, unsaved=text, on_update=updates.append)).findings
     assert found.message.endswith("now returns 11. 1 test failed for it, and none expects it.")
     assert updates[0].findings[0].data["tested"] is None
+    assert updates[0].is_partial
 
 
 async def test_a_change_that_no_mutant_stands_for_gets_a_test(service, root):

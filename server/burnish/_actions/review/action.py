@@ -30,7 +30,7 @@ from burnish._verify.context import VerifierContext
 # Searching ends here, which leaves time to ask the tests about what it found.
 _SEARCHING_SHARE = 0.7
 _PARTS = ("the tests", "PMD", "whether tests notice", "mutants")
-_UNFINISHED = "The review ended before it got here."
+_UNFINISHED = "The review has not got this far."
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ async def review(
         new = await checker.compile(change.now, progress)
         work = _Review(context, change, options, budget, base, old, new, on_update)
         await work.run()
+        work.has_ended = True
         # The latest is the one that is kept for the next run.
         await checker.compile(change.now)
         return work.result()
@@ -93,6 +94,7 @@ class _Review:
     not_compared: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    has_ended: bool = False
 
     @property
     def checker(self) -> Checker:
@@ -141,7 +143,7 @@ class _Review:
         members = (member for each in self.searched for member in each.comparison.changed)
         counts["members_not_compared"] = sum(not member.was_compared for member in members)
         broken_off = sum(not each.comparison.is_complete for each in self.searched)
-        counts["parts_not_compared"] = len(self.not_compared) + broken_off
+        counts["parts_not_compared"] = len(self.not_compared) + broken_off + (not self.has_ended)
         counts["files_left_out"] = len(self.search.waiting) if self.search else 0
         counts["parts_left_out"] = len(self.left_out)
         is_harmful = any(finding.severity == "warning" for finding in findings)
@@ -239,7 +241,8 @@ class _Review:
     def _why_not_compared(self) -> str | None:
         if self.search:
             is_untouched = self.search.waiting and not self.searched
-            return "No behaviour was compared in the time." if is_untouched else None
+            when = "in the time" if self.has_ended else "so far"
+            return f"No behaviour was compared {when}." if is_untouched else None
         if not main_compiles(self.new):
             return "Behaviour was not compared, since the code does not compile."
         where = "" if isinstance(self.base, str) else " under today's build files"
@@ -264,5 +267,6 @@ class _Review:
             names = listed(file_name(path) or "generated code" for path in waiting)
             left_out.insert(0, f"the behaviour of {counted(len(waiting), 'file')} ({names})")
         if left_out:
-            notes.append(f"Not done in {self.budget.seconds:g} s: {'; '.join(left_out)}.")
+            when = f"in {self.budget.seconds:g} s" if self.has_ended else "so far"
+            notes.append(f"Not done {when}: {'; '.join(left_out)}.")
         return tuple(notes)
