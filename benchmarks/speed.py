@@ -23,6 +23,8 @@ METHODS = 10
 WARM_UP_EDITS = 3
 MEMORY_EDITS = 500
 IDLE_SECONDS = 20
+# The review of the edits follows the checks, and has 30 s.
+REVIEW_SECONDS = 35
 
 CHECKS = ("compile", "pmd", "tests", "mutation")
 
@@ -82,7 +84,7 @@ async def keystrokes(subject: Subject) -> list[float]:
 
 
 async def memory(subject: Subject) -> Row:
-    """Over edits of which every tenth is saved, and then at rest."""
+    """Over edits of which every tenth is saved, until the whole suite has run, and at rest."""
     samples = []
     async with subject.editor() as editor:
         original = editor.texts[subject.path]
@@ -93,13 +95,17 @@ async def memory(subject: Subject) -> Row:
                 editor.save(subject.path)
             await editor.status_where(lambda status, wanted=wanted: wanted in status["checks"])
             samples.append(megabytes_of(editor))
-        await editor.idle()
+        settling, last = asyncio.ensure_future(editor.idle()), []
+        while not settling.done():
+            last.append(megabytes_of(editor))
+            await asyncio.wait([settling], timeout=0.5)
         fifths = [
             samples[start : start + len(samples) // 5]
             for start in range(0, len(samples), len(samples) // 5)
         ]
         return {
             "peak_mb_by_fifth": [round(max(fifth)) for fifth in fifths],
+            "peak_mb_until_settled": round(max(last)),
             "idle_percent": await idle_share(editor),
         }
 
@@ -108,7 +114,7 @@ async def idle_share(editor: Editor) -> float:
     def used() -> float:
         return sum(sum(process.cpu_times()[:2]) for process in processes_of(editor))
 
-    await asyncio.sleep(2)
+    await asyncio.sleep(REVIEW_SECONDS)
     before = used()
     await asyncio.sleep(IDLE_SECONDS)
     return round(100 * (used() - before) / IDLE_SECONDS, 2)
