@@ -171,7 +171,7 @@ def test_each_change_of_behaviour_is_found_on_its_line(branch):
 
 def test_a_private_constant_shows_through_its_public_caller(branch):
     found = by_line(*branch)["private static final int LUGGAGE = 400;"]
-    assert found.data["call"] == "Fares.luggage(2)"
+    assert (found.data["call"], found.data["compiles"]) == ("Fares.luggage(2)", True)
     assert found.message == "`Fares.luggage(2)` returned 80 and now returns 800. No test notices."
 
 

@@ -123,7 +123,7 @@ def _details(name: str, result: CheckResult) -> str:
 def _finding_markdown(finding: Finding) -> Iterator[str]:
     place = f"{finding.path}:{finding.span.line}"
     yield _code(f"{place} {finding.code}" if finding.check == Check.PMD else place)
-    if finding.check == REVIEW and finding.data.get("call"):
+    if finding.check == REVIEW and "call" in finding.data and finding.data.get("compiles", True):
         sentence, _, setup = finding.message.partition("\n")
         yield _block(_wrapped(sentence))
         if setup:

@@ -21,7 +21,8 @@ BEHAVIOUR_CHANGED = "behaviour-changed"
 def behaviour_finding(found: BehaviourChange, change: Change) -> Finding:
     difference, (old, new) = found.difference, found.difference.behaviours
     data: dict[str, Any] = {
-        "call": "\n".join(java_of(difference)) if found.compiles else None,
+        "call": "\n".join(java_of(difference)),
+        "compiles": found.compiles,
         "package": difference.subject.rpartition(".")[0],
         "imports": list(difference.imports),
         "before": wording.value_of(old),
