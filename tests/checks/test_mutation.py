@@ -1,5 +1,6 @@
 import pytest
 
+from burnish._checks.mutation import execution
 from tests.support.projects import edited
 
 RULE = "src/main/java/Rule.java"
@@ -189,3 +190,18 @@ async def test_a_mutant_that_another_keeps_a_test_from_is_tried_alone(checker, t
     run = await tested(sources(Fee=code, FeeTest=test))
     results = (await checker.mutation(run)).results
     assert {one.verdict for one in results if one.mutant.method == "of"} == {"killed"}
+
+
+async def test_a_loop_in_an_initialiser_is_stopped_by_its_steps(
+    checker, tested, sources, monkeypatch
+):
+    monkeypatch.setattr(execution, "patient", lambda _: pytest.fail("The clock stopped it."))
+    run = await tested(
+        sources(
+            Step="class Step { static int next(int n) { return n + 1; } }",
+            Table="class Table { static int n; static { while (n != 3) n = Step.next(n) % 4; } }",
+            TableTest="class TableTest { @Test void fills() { assertEquals(3, Table.n); } }",
+        )
+    )
+    results = (await checker.mutation(run, ["src/main/java/Step.java"])).results
+    assert [result.verdict for result in results] == ["timed_out"] * 2

@@ -142,3 +142,17 @@ async def test_cucumber_has_coverage_mutants_and_its_real_failure(open_project):
         (finding,) = (await answer(wrong)).result.findings
         assert finding.message == "A lorry fails: expected: <8> but was: <9>"
     await checker.close()
+
+
+@pytest.mark.parametrize(("claim", "is_settled"), [("true", False), ("false", True)])
+async def test_mutants_alone_need_the_whole_suite_only_beside_a_failure(
+    checker, sources, claim, is_settled
+):
+    # Its name is new to the checker, so all the tests run. One class has none.
+    classes = {
+        f"Lone{claim}": f"class Lone{claim} {{}}",
+        "LoneTest": f"class LoneTest {{ @Test void a() {{ assertTrue({claim}); }} }}",
+        "HelperTest": "class HelperTest {}",
+    }
+    run = await checker.tests_for_mutants(await checker.compile(sources(**classes)), no_progress)
+    assert (run.is_settled, len(run.tests)) == (is_settled, 1)

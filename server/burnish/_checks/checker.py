@@ -165,6 +165,16 @@ class Checker:
         run = settling.without_coverage(compilation, *found)
         return await self.own_build.settle(run, progress, deadline=deadline)
 
+    async def tests_for_mutants(self, compilation: Compilation, progress: Progress) -> TestRun:
+        """Where nobody asks for the tests' own result. One green run of them all with coverage is
+        enough to judge mutants, unless a class has tests that our loader does not find."""
+        is_plain = not (self._max_wait or any(module.differs for module in self.model.modules))
+        if is_plain and not settling.is_known(self._suites, compilation):
+            run = await self.early_tests(compilation, progress)
+            if await settling.stands_alone(self._suites, run):
+                return run
+        return await self.check_tests(compilation, progress, for_mutation=True)
+
     async def rerun(
         self,
         compilation: Compilation,

@@ -173,13 +173,16 @@ class _Run:
         # First, since the latest results are the ones that are kept.
         base = await self._tested_base() if Check.MUTATION in wanted else None
         try:
-            run = await self.checker.check_tests(
-                self.compilation, self.progress, for_mutation=Check.MUTATION in wanted
-            )
+            if Check.TESTS in wanted:
+                run = await self.checker.check_tests(
+                    self.compilation, self.progress, for_mutation=Check.MUTATION in wanted
+                )
+            else:
+                run = await self.checker.tests_for_mutants(self.compilation, self.progress)
         except AnalysisError as error:
             self.record(dict.fromkeys(wanted, CheckResult.error(str(error))))
             return
-        if run.result.status == "passed":
+        if run.result.status == "passed" and run.is_settled:
             self.workspace.baselines.save("green", self.compilation.snapshot)
         if Check.TESTS in wanted:
             self.record({Check.TESTS: run.result})

@@ -27,6 +27,8 @@ public final class Probes {
 
   private static long steps;
   private static long stepsSetAside;
+  private static long mostInitialiserSteps;
+  private static volatile long initialiserLimit = Long.MAX_VALUE;
   private static volatile long stepLimit = Long.MAX_VALUE;
   private static volatile OutOfSteps overrun;
 
@@ -60,6 +62,7 @@ public final class Probes {
   public static synchronized void leaveInitialiser() {
     initialisers--;
     if (initialisers == 0) {
+      mostInitialiserSteps = Math.max(mostInitialiserSteps, steps - stepsSetAside);
       steps = stepsSetAside;
       BitSet hits = new BitSet();
       moveTo(hits);
@@ -86,6 +89,14 @@ public final class Probes {
   /** The probes hit during static initialisers since the last call. */
   public static synchronized int[] takeInitialisers() {
     return empty(BY_INITIALISERS);
+  }
+
+  /** Sets the steps that a static initialiser may take. Returns the most that one took till now. */
+  public static synchronized long limitInitialisers(long limit) {
+    long taken = mostInitialiserSteps;
+    mostInitialiserSteps = 0;
+    initialiserLimit = limit;
+    return taken;
   }
 
   /** Starts counting afresh, and returns the steps taken until now. */
@@ -131,8 +142,8 @@ public final class Probes {
   }
 
   private static void stop() {
-    // No test's count includes initialisers, so only the clock stops one.
-    if (initialisers > 0 && stepLimit >= 0) {
+    // No test's count includes initialisers, so they have a limit of their own.
+    if (initialisers > 0 && stepLimit >= 0 && steps - stepsSetAside <= initialiserLimit) {
       return;
     }
     OutOfSteps error = new OutOfSteps();

@@ -131,6 +131,7 @@ final class TestOperation {
             break;
           }
           listener.limit(batch);
+          Probes.limitInitialisers(batch.initialiserSteps);
           launcher.execute(select(request, batch, loader).build(), listener);
         }
       } catch (OutOfMemoryError | Probes.OutOfSteps e) {
@@ -143,6 +144,7 @@ final class TestOperation {
       Unclaimed unclaimed = new Unclaimed();
       unclaimed.hits = classes.masks(Probes.take(), isMutant);
       unclaimed.initialisers = classes.masks(Probes.takeInitialisers(), isMutant);
+      unclaimed.initialiserSteps = Probes.limitInitialisers(Long.MAX_VALUE);
       return unclaimed;
     } finally {
       state.stopWatching();

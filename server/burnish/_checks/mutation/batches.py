@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from burnish._checks.results import TestResult
 from burnish._checks.testing.messages import Batch
+from burnish._checks.testing.module_tests import ModuleTests
 
 # A mutant is in an endless loop if it takes this many more steps than the test did without it.
 STEP_FACTOR = 50
@@ -21,7 +22,7 @@ _GROWTH = 4
 
 
 def batches_of(
-    groups: Sequence[Sequence[TestResult]], longest_setup: float, is_cold: bool
+    groups: Sequence[Sequence[TestResult]], module: ModuleTests, is_cold: bool
 ) -> list[Batch]:
     """Growing, since JUnit cannot stop within one, and each costs a discovery and class set-ups.
 
@@ -40,7 +41,7 @@ def batches_of(
         chunks += [list(tests) for _, tests in groupby(group, attrgetter("suite"))]
         spent, is_open = group[0].seconds, is_free
     floor = _SECONDS_FLOOR + _COLD_SECONDS * is_cold
-    return [_batch(chunk, floor, longest_setup) for chunk in chunks]
+    return [_batch(chunk, floor, module) for chunk in chunks]
 
 
 def patient(batch: Batch) -> Batch:
@@ -48,8 +49,10 @@ def patient(batch: Batch) -> Batch:
     return replace(batch, seconds=longer, setup_seconds=longer, spin_seconds=longer)
 
 
-def _batch(tests: Sequence[TestResult], floor: float, longest_setup: float) -> Batch:
+def _batch(tests: Sequence[TestResult], floor: float, module: ModuleTests) -> Batch:
     # Whichever test is first in a fresh loader pays for what all of them share.
-    limit = floor + _SECONDS_FACTOR * (max(test.seconds for test in tests) + longest_setup)
+    limit = floor + _SECONDS_FACTOR * (max(test.seconds for test in tests) + module.longest_setup)
     steps = _STEP_FLOOR + STEP_FACTOR * max(test.steps for test in tests)
-    return Batch(limit, limit, limit, steps, tuple(test.selector for test in tests))
+    selectors = tuple(test.selector for test in tests)
+    initialiser_steps = _STEP_FLOOR + STEP_FACTOR * module.initialiser_steps
+    return Batch(limit, limit, limit, steps, selectors, initialiser_steps)

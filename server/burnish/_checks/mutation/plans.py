@@ -40,7 +40,7 @@ class Plan:
         return self.in_own_jvm or any(test.needs_own_jvm for test in self.tests)
 
     def batches(self, module: ModuleTests) -> list[Batch]:
-        return batches_of(self.groups, module.longest_setup, self.needs_own_jvm)
+        return batches_of(self.groups, module, self.needs_own_jvm)
 
     def detection_in(self, transcript: Transcript) -> Detection | None:
         return detection_in(transcript, self.tests, self.judges)

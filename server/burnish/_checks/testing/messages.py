@@ -32,6 +32,7 @@ class Batch:
     spin_seconds: float
     steps: int = 2**62
     selectors: tuple[str, ...] = ()
+    initialiser_steps: int = 2**62
 
     @classmethod
     def limited_to(cls, seconds: float) -> "Batch":
@@ -48,6 +49,7 @@ class Reached:
 @dataclass
 class Unclaimed(Reached):
     was_reused: bool
+    initialiser_steps: int
 
 
 @dataclass

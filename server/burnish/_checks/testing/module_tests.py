@@ -26,6 +26,8 @@ class ModuleTests:
     initialisers: Hits
     # New whenever something changed that any test might have read.
     epoch: str
+    # The most steps that one static initialiser took.
+    initialiser_steps: int
     # Whether all of them come from one run, and none from before an edit.
     is_one_run: bool = False
     # Tests to run again even if nothing has changed.

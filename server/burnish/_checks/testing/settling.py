@@ -11,11 +11,22 @@ from burnish._checks.testing.tester import Tester
 from burnish._checks.testing.whole_suite import SuiteRun, WholeSuites
 from burnish._core.concurrency import gather
 from burnish._core.errors import AnalysisError
-from burnish._core.progress import Progress
+from burnish._core.progress import Progress, no_progress
 
 
 def is_known(suites: WholeSuites, compilation: Compilation) -> bool:
     return all(suites.known(view) for view in views_of(compilation) if view.compiles)
+
+
+async def stands_alone(suites: WholeSuites, run: TestRun) -> bool:
+    """Whether a run with coverage is a green one of all the tests that the build would find."""
+    if run.result.status != "passed" or not all(module.is_one_run for module in run.modules):
+        return False
+    for module in run.modules:
+        empty = set(module.view.suites()) - {test.suite for test in module.tests.values()}
+        if empty and (await suites.run(module.view, None, no_progress, empty)).tests:
+            return False
+    return True
 
 
 async def whole_suites(

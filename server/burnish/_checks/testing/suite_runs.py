@@ -26,6 +26,7 @@ class BatchResults:
     # The tests, or the classes, that had not ended at the deadline.
     unfinished: list[TestResult] = field(default_factory=list)
     was_reused: bool = False
+    initialiser_steps: int = 0
 
 
 def test_id(view: ModuleView, unique_id: str) -> str:
@@ -67,6 +68,7 @@ async def run_batches(
                 on_unit=on_unit,
                 deadline=deadline,
             )
+        outcome.initialiser_steps = max(outcome.initialiser_steps, transcript.initialiser_steps)
         outcome.was_reused |= transcript.was_reused
         if transcript.is_cut_short:
             outcome.unfinished += _unfinished(transcript, batches, view)

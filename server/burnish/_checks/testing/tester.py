@@ -221,7 +221,14 @@ def _new_epoch() -> str:
 
 def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults, epoch: str) -> ModuleTests:
     return ModuleTests(
-        view, facts, outcome.tests, outcome.shared, outcome.initialisers, epoch, is_one_run=True
+        view,
+        facts,
+        outcome.tests,
+        outcome.shared,
+        outcome.initialisers,
+        epoch,
+        outcome.initialiser_steps,
+        is_one_run=True,
     )
 
 
@@ -235,6 +242,7 @@ def _combined(
         shared=merged(chosen.shared, outcome.shared),
         initialisers=merged(chosen.initialisers, outcome.initialisers),
         epoch=old.epoch,
+        initialiser_steps=max(old.initialiser_steps, outcome.initialiser_steps),
     )
 
 

@@ -11,6 +11,7 @@ from burnish._sandbox.channel import Jvm, JvmDied, JvmError
 
 # The runner has its own watchdog. This is for a JVM too far gone to run that.
 _SILENCE_SECONDS = 3600
+UNKNOWN_STEPS = 2**50
 _OWN_FAULTS = ("OutOfMemoryError", "A fatal error has been detected")
 
 
@@ -34,6 +35,8 @@ class Transcript:
     running: list[Node] = field(default_factory=list)
     setups: dict[str, Setup] = field(default_factory=dict)
     initialisers: Hits = field(default_factory=dict)
+    # Of the longest one. A JVM that died has not told.
+    initialiser_steps: int = UNKNOWN_STEPS
     # What no unit or container has claimed. For a mutant, that is everything.
     hits: Hits = field(default_factory=dict)
     units_ended: int = 0
@@ -140,6 +143,7 @@ async def execute(
         transcript.death = JvmDied("error", error.trace.partition("\n")[0])
     else:
         transcript.hits, transcript.was_reused = reply.hits, reply.was_reused
+        transcript.initialiser_steps = reply.initialiser_steps
         transcript.initialisers = merged(transcript.initialisers, reply.initialisers)
     return transcript
 

@@ -1,7 +1,7 @@
 """The last word on a module's tests: all of them, in the build's order, on the build's classes."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from burnish._checks.history import History
@@ -72,9 +72,15 @@ class WholeSuites:
                 self.histories[view.module.name].add(run)
             return run
 
-    async def run(self, view: ModuleView, deadline: float | None, progress: Progress) -> SuiteRun:
+    async def run(
+        self,
+        view: ModuleView,
+        deadline: float | None,
+        progress: Progress,
+        only: Collection[str] = (),
+    ) -> SuiteRun:
         """Whatever is known. `deadline` is a time on the event loop's clock."""
-        batch = replace(self._limits, selectors=tuple(view.in_run_order(view.suites())))
+        batch = replace(self._limits, selectors=tuple(view.in_run_order(only or view.suites())))
         if not batch.selectors:
             return SuiteRun(view, {})
         on_unit = reporting(progress, f"Running the whole suite of {view.module.name}")

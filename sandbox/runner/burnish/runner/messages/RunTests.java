@@ -44,6 +44,7 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
     public double setupSeconds;
     public double spinSeconds;
     public long steps;
+    public long initialiserSteps;
     public List<String> selectors;
   }
 
@@ -52,5 +53,8 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
     public Map<String, String> hits;
     public Map<String, String> initialisers;
     public boolean wasReused;
+
+    /** The most that one static initialiser took in the last batch. */
+    public long initialiserSteps;
   }
 }

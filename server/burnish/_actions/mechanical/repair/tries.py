@@ -59,9 +59,7 @@ class Tries:
         planned, judges = [test for group in groups for test in group], {t.id for t in tests}
         is_apart = any(test.needs_own_jvm for test in planned)
         steps = _STEP_FLOOR + STEP_FACTOR * max(test.steps for test in planned)
-        batches = [
-            replace(b, steps=steps) for b in batches_of(groups, module.longest_setup, is_apart)
-        ]
+        batches = [replace(b, steps=steps) for b in batches_of(groups, module, is_apart)]
         view, jvms = replace(module.view, compilation=compilation), self.context.checker.jvms
         tolerated = [test.selector for test in planned if test.id not in judges]
         kind: RunnerKind = "own" if is_apart else "warm"
