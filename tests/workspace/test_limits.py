@@ -36,10 +36,10 @@ def test_the_report_of_a_shard(root):
 def test_the_tests_that_are_given_to_generate(root, size):
     for number in range(20):
         hollow(root / f"Test{number}.java", size)
-    assert len(_read_tests(root, None)) == 20
+    assert len(_read_tests(root, None, "java")) == 20
     hollow(root / ("Test0.java" if size else "Test20.java"), size + 1)
     with pytest.raises(UsageError, match="more than 20 files or 200 kB"):
-        _read_tests(root, None)
+        _read_tests(root, None, "java")
 
 
 async def test_the_dependencies_that_a_reply_names():
