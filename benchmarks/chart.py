@@ -23,7 +23,7 @@ def text(x: int, y: int, words: str, anchor: str = "start") -> str:
 
 def draw(rows: list[tuple[str, str, str]]) -> str:
     bottom = ROW_HEIGHT * (len(rows) + 1) + 10
-    parts = [text(LEFT, 22, "Times sooner than Maven. The black mark is the target.")]
+    parts = [text(LEFT, 22, "Times sooner than Maven or PIT. The black mark is the target.")]
     for tick in TICKS:
         parts.append(f'<path d="M{position(tick)} 34V{bottom}" stroke="#ddd"/>')
         parts.append(text(position(tick), bottom + 16, f"{tick}x", "middle"))

@@ -124,15 +124,19 @@ def median_of(seconds: list[float], baseline: float) -> Row:
     return compared(statistics.median(seconds), baseline, worst=round(max(seconds), 2))
 
 
-def save_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
-    """Until the first answer, and until all that reaches the method has run on its mutants."""
-    early, whole = asyncio.run(saves(subject, has(*CHECKS), is_past_early("mutation")))
+def early_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
+    [seconds] = asyncio.run(saves(subject, has(*CHECKS)))
     steps = {
         name: round(getattr(maven(), name), 1)
         for name in ("compile", "pmd", "one_test_class", "pit")
     }
-    baseline = maven().each_step
-    return {**median_of(whole, baseline), "early": median_of(early, baseline), "steps": steps}
+    return {**median_of(seconds, maven().each_step), "steps": steps}
+
+
+def save_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
+    """Until every test that reaches the method has run on it and on its mutants."""
+    [seconds] = asyncio.run(saves(subject, is_past_early("mutation")))
+    return median_of(seconds, maven().each_step)
 
 
 def settled_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
@@ -196,6 +200,7 @@ ROWS: dict[str, Callable[[Subject, Callable[[], Maven], str], Row]] = {
     "mutants": mutants_row,
     "all-mutants": all_mutants_row,
     "again": again_row,
+    "early": early_row,
     "save": save_row,
     "settled": settled_row,
     "keystroke": keystroke_row,
