@@ -24,6 +24,16 @@ async def test_the_context_is_at_most_the_one_that_vllm_lists(name, wanted, expe
         assert (await find_endpoint(settings)).context_tokens == expected
 
 
+@pytest.mark.parametrize(("parameters", "is_small"), [(2_533_539_840, True), (8 * 10**9, False)])
+async def test_llama_cpp_lists_the_size_of_its_model_and_of_a_requests_context(
+    parameters, is_small
+):
+    meta = {"n_ctx": 4096, "n_ctx_train": 131072, "n_params": parameters}
+    with ScriptedModel(routes={"/v1/models": {"data": [{"id": "only", "meta": meta}]}}) as server:
+        endpoint = await find_endpoint(ModelSettings(endpoint=server.url))
+    assert (endpoint.context_tokens, endpoint.is_small) == (4096, is_small)
+
+
 def listing(*names, **shutdown_dates):
     models = [{"id": name, "shutdown_date": shutdown_dates.get(name)} for name in names]
     return {"/v1/models": {"data": models}}

@@ -14,12 +14,19 @@ _GPT = re.compile(r"(?:openai/)?gpt-(?P<major>\d)(?:\.(?P<minor>\d+))?o?(?:-(?P<
 _NOT_FOR_CHAT = ("audio", "codex", "cyber", "image", "pro", "realtime", "transcribe", "tts")
 
 
+class _Meta(BaseModel):
+    n_ctx: int | None = None
+    n_params: int = 0
+
+
 class Served(BaseModel):
     id: str
     # OpenAI goes on listing a model after this day, when it no longer answers.
     shutdown_date: str | None = None
     # The context size, from vLLM.
     max_model_len: int | None = None
+    # From llama.cpp, whose context is shared out among the requests that it serves at once.
+    meta: _Meta | None = None
 
 
 class Catalogue(BaseModel):

@@ -7,7 +7,7 @@ import httpx2
 from pydantic import BaseModel, ValidationError
 
 from burnish._llm.catalogue import FALLBACK_MODEL, Catalogue
-from burnish._llm.endpoint import Endpoint, is_loopback
+from burnish._llm.endpoint import SMALL_BELOW_PARAMETERS, Endpoint, is_loopback
 
 _SECONDS = 5
 
@@ -15,15 +15,18 @@ _Answer = TypeVar("_Answer", bound=BaseModel)
 
 
 async def as_listed(endpoint: Endpoint, wanted_context: int | None) -> Endpoint:
-    """The endpoint with a model if it had none, and with the context size if the list gives it."""
+    """The endpoint with a model if it had none, and with the sizes that the list gives."""
     headers = {"Authorization": f"Bearer {endpoint.key.get_secret_value()}"} if endpoint.key else {}
     listed = await query(Catalogue, f"{endpoint.url}/models", headers=headers) or Catalogue(data=[])
     served = listed.named(endpoint.name) if endpoint.name else listed.preferred()
     if served is None:
         return replace(endpoint, name=endpoint.name or FALLBACK_MODEL)
-    sizes = filter(None, (served.max_model_len, wanted_context))
+    sizes = filter(None, (served.max_model_len, served.meta and served.meta.n_ctx, wanted_context))
     return replace(
-        endpoint, name=served.id, context_tokens=min(sizes, default=endpoint.context_tokens)
+        endpoint,
+        name=served.id,
+        context_tokens=min(sizes, default=endpoint.context_tokens),
+        is_small=bool(served.meta and 0 < served.meta.n_params < SMALL_BELOW_PARAMETERS),
     )
 
 

@@ -16,6 +16,7 @@ NO_MODEL = (
 )
 _LOCAL_CONTEXT = 8192
 REMOTE_CONTEXT = 32768
+SMALL_BELOW_PARAMETERS = 5e9
 _SHORTEST_SECRET = 8
 
 # Each has a `role` and its `content`.

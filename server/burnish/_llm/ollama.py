@@ -8,11 +8,10 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from burnish._llm.discovery import query
-from burnish._llm.endpoint import REMOTE_CONTEXT, Endpoint
+from burnish._llm.endpoint import REMOTE_CONTEXT, SMALL_BELOW_PARAMETERS, Endpoint
 
 _PORT = 11434
 _SMALLEST_DEFAULT_CONTEXT = 4096
-_SMALL_BELOW_PARAMETERS = 5e9
 _CLOUD = re.compile(r"[:-]cloud$", re.IGNORECASE)
 # These continue a text, and follow no instruction: `qwen2.5-coder:1.5b-base`, `codellama:code`.
 _BASE = re.compile(r"[:-]base\b|:(.*-)?(text|code)\b", re.IGNORECASE)
@@ -103,7 +102,7 @@ async def as_ollama(
         context_tokens=min(size for size in sizes if isinstance(size, int)),
         is_ollama=True,
         is_cloud=is_cloud,
-        is_small=0 < shown.details.parameters < _SMALL_BELOW_PARAMETERS and not thinks,
+        is_small=0 < shown.details.parameters < SMALL_BELOW_PARAMETERS and not thinks,
         thinks=thinks,
         # This family ignores `none`.
         least_effort="low" if shown.details.family in ("gptoss", "gpt-oss") else "none",
