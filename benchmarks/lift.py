@@ -5,15 +5,15 @@ tells the language, and the model is the one that Burnish is set up with. Run it
 """
 
 import argparse
-import asyncio
 import re
 import sys
 from pathlib import Path
 
+from resumable import exit_status_of
+
 from burnish._actions.generate.options import Strategy
 from burnish._cli.evaluate import print_table
 from burnish._cli.output.progress import showing_progress
-from burnish._core.errors import BurnishError
 from burnish._core.settings.generate import GenerateSettings
 from burnish._core.settings.loading import load_settings
 from burnish._core.settings.loops import Loop, LoopSettings
@@ -81,7 +81,7 @@ async def measure(arguments: argparse.Namespace) -> int:
     if arguments.failures:
         print_failures(evaluation.metrics(), store)
         return 0
-    seconds = 60 * arguments.minutes - evaluation.seconds_spent
+    seconds = 60 * arguments.minutes - evaluation.seconds_spent / arguments.jobs
     if seconds > 0 and evaluation.missing:
         with showing_progress() as progress:
             async with open_bench(language, settings.sandbox, progress) as bench:
@@ -93,8 +93,7 @@ async def measure(arguments: argparse.Namespace) -> int:
                     store.write(transcript_path(store, task.task_id), "".join(said))
                     return sample
 
-                # One at a time, so that a local server's prompt cache serves each retry.
-                await evaluation.run(Executor(run, jobs=1), progress, seconds)
+                await evaluation.run(Executor(run, arguments.jobs), progress, seconds)
     metrics = evaluation.write_reports()
     if metrics.tasks:
         print_table(lift(metrics))
@@ -116,6 +115,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="of the order of the tasks")
     parser.add_argument("--skip", type=int, default=0, help="tasks at the start of that order")
     parser.add_argument("--limit", type=int, help="the most tasks")
+    parser.add_argument("--jobs", type=int, default=1, help="as many as the server has slots")
     parser.add_argument("--out", type=Path, help="a folder for the results")
     parser.add_argument(
         "--failures",
@@ -123,16 +123,11 @@ def main() -> int:
         help="run nothing, and print the prompts and replies of tasks with a wrong answer",
     )
     arguments = parser.parse_args()
-    if min(arguments.minutes, arguments.skip, arguments.limit or 0) < 0:
-        parser.error("--minutes, --skip and --limit take no number below 0")
-    try:
-        return asyncio.run(measure(arguments))
-    except BurnishError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("Results so far are kept. The same command resumes from them.", file=sys.stderr)
-        return 130
+    if min(arguments.minutes, arguments.skip, arguments.limit or 0, arguments.jobs - 1) < 0:
+        parser.error(
+            "--jobs takes no number below 1, and the others none below 0"
+        )
+    return exit_status_of(measure(arguments))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ The model is the one that Burnish is set up with. Run it again to resume, or to 
 """
 
 import argparse
-import asyncio
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,10 +11,11 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
+from resumable import exit_status_of
+
 from burnish._actions.generate.options import Strategy
 from burnish._cli.evaluate import print_table
 from burnish._cli.output.progress import showing_progress
-from burnish._core.errors import BurnishError
 from burnish._core.settings.loading import load_settings
 from burnish._evaluation import estimates
 from burnish._evaluation.benches import open_bench
@@ -103,14 +103,7 @@ def main() -> int:
     numbers = (arguments.minutes, arguments.jobs, arguments.limit)
     if not all(number is None or number > 0 for number in numbers):
         parser.error("--minutes, --limit and --jobs take a number above 0")
-    try:
-        return asyncio.run(experiment(arguments))
-    except BurnishError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("Results so far are kept. The same command resumes from them.", file=sys.stderr)
-        return 130
+    return exit_status_of(experiment(arguments))
 
 
 if __name__ == "__main__":

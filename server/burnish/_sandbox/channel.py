@@ -164,12 +164,12 @@ class Jvm:
 
     async def settle(self, seconds: float) -> None:
         """Asks a cancelled call to end. If it does not in time, the JVM is no longer usable."""
-        if self._reply and not self._reply.done():
+        if self._reply and self.is_busy:
             if self._sending and self._sending.done():
                 with contextlib.suppress(OSError):
                     await self._process.write(b"cancel\n")
             await asyncio.wait([self._reply], timeout=seconds)
-            self._spoilt |= not self._reply.done()
+            self._spoilt |= self.is_busy
 
     async def close(self) -> None:
         self._spoilt = True

@@ -93,12 +93,11 @@ def select(old: ModuleTests, view: ModuleView, facts: Facts) -> Selection | None
 
 def _changes(old: ModuleTests, new: ModuleTests) -> tuple[dict[str, _Change], set[str]]:
     """For each class that changed, how; and the suites that stand in changed files."""
-    files = changed_files(old.view, new.view)
-    if not all(file.endswith(".class") for file in files):
+    if not all(file.endswith(".class") for file in changed_files(old.view, new.view)):
         raise _AffectsAll
     changes: dict[str, _Change] = {}
     suites: set[str] = set()
-    for name in {name for file in files for name in new.view.names_of(file)}:
+    for name in changed_classes(old.view, new.view):
         neighbours = _suites_beside(name, old.view) | _suites_beside(name, new.view)
         change = _compare(name, old, new, in_suite=bool(neighbours))
         if not neighbours and change.mask & old.shared.get(name, 0):
