@@ -42,12 +42,23 @@ public final class Probes {
     }
   }
 
+  /** Each store has its own index, which is a constant once this is inlined. */
   public static void compare(int left, int right, int firstProbe) {
-    SEEN[firstProbe + (left < right ? 0 : left == right ? 1 : 2)] = 1;
+    if (left < right) {
+      SEEN[firstProbe] = 1;
+    } else if (left == right) {
+      SEEN[firstProbe + 1] = 1;
+    } else {
+      SEEN[firstProbe + 2] = 1;
+    }
   }
 
   public static void compare(Object left, Object right, int firstProbe) {
-    SEEN[firstProbe + (left == right ? 1 : 2)] = 1;
+    if (left == right) {
+      SEEN[firstProbe + 1] = 1;
+    } else {
+      SEEN[firstProbe + 2] = 1;
+    }
   }
 
   /** Before a static initialiser, whose work outlasts the test that happened to trigger it. */

@@ -8,8 +8,6 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.core.LauncherFactory;
 
@@ -17,16 +15,19 @@ import org.junit.platform.launcher.core.LauncherFactory;
 final class LoadedProject implements Closeable {
   final ProjectLoader loader;
   final StaticState state;
-  final boolean hasAllProbes;
   private final ProjectClasses classes;
+  private ClassContent content;
   private Launcher launcher;
 
-  LoadedProject(
-      ProjectClasses classes, BiFunction<String, Path, byte[]> content, boolean hasAllProbes) {
+  LoadedProject(ProjectClasses classes, ClassContent content) {
     this.classes = classes;
-    this.hasAllProbes = hasAllProbes;
-    loader = new ProjectLoader(classes, content);
+    this.content = content;
+    loader = new ProjectLoader(classes, content::of);
     state = new StaticState(classes.staticProbes(), loader);
+  }
+
+  boolean hasAllProbes() {
+    return content.hasAllProbes;
   }
 
   /** To be called with the loader as the thread's own, since engines are looked up there. */
@@ -38,18 +39,21 @@ final class LoadedProject implements Closeable {
   }
 
   /**
-   * Gives the loaded classes the bodies in {@code content}. False if that cannot be done, or if a
+   * Gives the loaded classes the bodies in {@code wanted}. False if that cannot be done, or if a
    * test's class has changed, whose annotations a framework has already read.
    */
-  boolean redefine(BiFunction<String, Path, byte[]> content, Predicate<Path> isTest) {
+  boolean redefine(ClassContent wanted) {
+    if (wanted.isKnownToEqual(content)) {
+      return true;
+    }
     List<ClassDefinition> changed = new ArrayList<>();
-    loader.use(content);
+    loader.use(wanted::of);
     for (ClassDefinition old : loader.definitions()) {
       String name = old.getDefinitionClass().getName();
       Path file = classes.find(name);
-      byte[] bytes = file == null ? null : content.apply(name, file);
+      byte[] bytes = file == null ? null : wanted.of(name, file);
       if (bytes != old.getDefinitionClassFile()) {
-        if (file == null || isTest.test(file)) {
+        if (file == null || wanted.isTest(file)) {
           return false;
         }
         changed.add(new ClassDefinition(old.getDefinitionClass(), bytes));
@@ -65,6 +69,7 @@ final class LoadedProject implements Closeable {
       return false;
     }
     changed.forEach(loader::note);
+    content = wanted;
     return true;
   }
 

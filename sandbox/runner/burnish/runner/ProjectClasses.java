@@ -34,6 +34,7 @@ final class ProjectClasses {
   private final TreeMap<Integer, Owner> byFirstProbe = new TreeMap<>();
   private final StaticProbes staticProbes = new StaticProbes(name -> find(name) != null);
   private int nextProbe;
+  private int revision;
 
   /** A class that has probes. */
   private static final class Owner {
@@ -88,7 +89,13 @@ final class ProjectClasses {
     return names;
   }
 
+  /** Differs once files have changed. */
+  synchronized int revision() {
+    return revision;
+  }
+
   synchronized void forget(Collection<String> paths) {
+    revision++;
     found.clear();
     for (String path : paths) {
       withAllProbes.remove(Tree.ROOT.resolve(path));

@@ -3,24 +3,18 @@ package burnish.runner;
 import burnish.boot.Agent;
 import burnish.boot.MutantSwitches;
 import burnish.boot.Probes;
-import burnish.common.Tree;
 import burnish.runner.messages.RunTests;
 import burnish.runner.messages.RunTests.Batch;
 import burnish.runner.messages.RunTests.Mode;
 import burnish.runner.messages.RunTests.Unclaimed;
 import burnish.runner.operation.Session;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TimeZone;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -48,8 +42,8 @@ final class TestOperation {
   Unclaimed run(RunTests request, Session session) throws IOException, InterruptedException {
     if (request.mode == Mode.PLAIN || Agent.isOnBuildClasspath()) {
       if (request.mode != Mode.PLAIN) {
-        BiFunction<String, Path, byte[]> content = content(request, request.mode == Mode.COVERAGE);
-        Agent.instrumentation().addTransformer(new ProbeTransformer(classes, content));
+        ClassContent content = new ClassContent(classes, request, request.mode == Mode.COVERAGE);
+        Agent.instrumentation().addTransformer(new ProbeTransformer(classes, content::of));
       }
       ClassLoader loader = session.dependencies();
       StaticState state = new StaticState(classes.staticProbes(), loader);
@@ -60,7 +54,7 @@ final class TestOperation {
       unload(session);
       // A context is too dear to build again only because the next run wants coverage.
       boolean allProbes = request.mode == Mode.COVERAGE || SpringContexts.ARE_ON_CLASSPATH;
-      last = new LoadedProject(classes, content(request, allProbes), allProbes);
+      last = new LoadedProject(classes, new ClassContent(classes, request, allProbes));
     }
     // Tests change these for the whole JVM, and the next run must not inherit that.
     Properties properties = (Properties) System.getProperties().clone();
@@ -82,9 +76,8 @@ final class TestOperation {
   private boolean takeOver(RunTests request) {
     return !lastEpoch.isEmpty()
         && lastEpoch.equals(request.epoch)
-        && (last.hasAllProbes || request.mode == Mode.MUTANT)
-        && last.redefine(
-            content(request, last.hasAllProbes), file -> isIn(request.testFolders, file));
+        && (last.hasAllProbes() || request.mode == Mode.MUTANT)
+        && last.redefine(new ClassContent(classes, request, last.hasAllProbes()));
   }
 
   private void unload(Session session) throws IOException, InterruptedException {
@@ -94,20 +87,6 @@ final class TestOperation {
       }
       last.close();
     }
-  }
-
-  /** Gives the bytes to define, from a class's name and file. */
-  private BiFunction<String, Path, byte[]> content(RunTests request, boolean allProbes) {
-    Map<String, byte[]> mutated = new HashMap<>(request.mutated);
-    mutated.replaceAll(classes::mutated);
-    return (name, file) ->
-        mutated.containsKey(name)
-            ? mutated.get(name)
-            : classes.instrumented(name, file, allProbes && !isIn(request.testFolders, file));
-  }
-
-  private static boolean isIn(List<String> folders, Path file) {
-    return folders.stream().anyMatch(folder -> file.startsWith(Tree.ROOT.resolve(folder)));
   }
 
   private Unclaimed run(

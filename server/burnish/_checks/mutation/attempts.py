@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from burnish._checks.jvms import Jvms
 from burnish._checks.mutation.execution import run_once, run_plan
@@ -12,10 +13,10 @@ from burnish._checks.mutation.plans import (
     nearer_to_the_build,
     observed_in,
     plan_for,
-    widened,
     with_churned,
 )
 from burnish._checks.mutation.source import Swap
+from burnish._checks.mutation.stages import SLOW_SECONDS
 from burnish._checks.mutation.trials import Trial, ran_of, subject_of
 from burnish._checks.results import Mutant, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
@@ -32,12 +33,14 @@ async def screen(
     *,
     is_all: bool,
     alone: bool = False,
+    may_reuse: bool = True,
 ) -> Trial | None:
-    """As `try_mutant`, in the last run's loader if that is fit. `None` if that shows nothing."""
+    """As `try_mutant`, in the last run's loader if that is fit. `None` if that shows nothing, or
+    if it would take slow tests to show a survivor."""
     plan = plan_for(module, [mutant], swap, tests, alone)
     is_sample = not is_all or bool(not alone and module.dependencies.churned_by(tests))
-    plan = replace(plan, may_reuse=bool(plan.epoch), is_sample=is_sample)
-    plan, run = await _settle(jvms, module, plan, swap)
+    plan = replace(plan, may_reuse=may_reuse and bool(plan.epoch), is_sample=is_sample)
+    plan, run = await _settle(jvms, module, plan, swap, inf if alone else SLOW_SECONDS)
     return _trial(module, mutant, plan, run) if run.is_conclusive(plan) else None
 
 
@@ -75,9 +78,9 @@ async def try_together(
         run = await run_once(jvms, module, plan, swap)
         if run.detection or run.transcript.death:
             return run.detection.test if run.detection else None
-        if not (wider := widened(module, plan, run)):
+        if not run.wider:
             break
-        plan = wider
+        plan = run.wider
     trial, trials = _trial(module, mutants[0], plan, run), []
     for mutant, switch in zip(mutants, swap.switches, strict=True):
         passed = trial.passed - _led_past(module, mutant, switch, plan, run.transcript)
@@ -96,18 +99,19 @@ def _led_past(
     return {test.id for test, end in ends if not end or switch not in end.switches}
 
 
-async def _settle(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> tuple[Plan, PlanRun]:
-    """Changes the plan until its run is one that the build could have made."""
+async def _settle(
+    jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap, most_seconds: float = inf
+) -> tuple[Plan, PlanRun]:
+    """Changes the plan until its run is one that the build could have made. Only a detection is
+    worth a plan of more than `most_seconds`."""
     while True:
         run = await run_plan(jvms, module, plan, swap)
         if run.failed_control and run.transcript.was_reused:
             plan = replace(plan, may_reuse=False)
         elif run.failed_control:
             plan = nearer_to_the_build(module, plan, run.failed_control)
-        elif plan.is_whole_suite or not run.is_conclusive(plan):
-            return plan, run
-        elif wider := widened(module, plan, run):
-            plan = wider
+        elif run.wider and (run.detection or run.wider.cost <= most_seconds):
+            plan = run.wider
         else:
             return plan, run
 

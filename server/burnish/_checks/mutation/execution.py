@@ -7,7 +7,7 @@ from dataclasses import replace
 from burnish._checks.jvms import Jvms, RunnerKind
 from burnish._checks.mutation.batches import patient
 from burnish._checks.mutation.detection import Detection
-from burnish._checks.mutation.plans import Plan, PlanRun
+from burnish._checks.mutation.plans import Plan, PlanRun, widened
 from burnish._checks.mutation.source import Swap
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
@@ -29,15 +29,16 @@ async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
         async with _runners(jvms, module, plan) as next_runner:
             transcript = await _execute(await next_runner(), module, plan, swap, batches)
             detection = plan.detection_in(transcript)
-            if detection is None and not transcript.death:
-                return PlanRun(transcript, None)
             if detection and detection.may_be_chance and not was_late:
                 was_late, batches = True, [patient(batch) for batch in batches]
-            elif detection:
+            elif detection or not transcript.death:
+                run = _read(module, plan, transcript, detection)
+                if run.wider or not detection:
+                    return run
                 again = replace(plan, may_reuse=transcript.was_reused)
                 doubt = await _control(next_runner, module, again, swap, detection, batches)
                 if doubt is None or not doubt.death or plan.detection_in(doubt):
-                    return PlanRun(transcript, detection, doubt)
+                    return replace(run, failed_control=doubt)
     raise NoVerdictError("The JVM died again and again, and not through the mutant.")
 
 
@@ -45,7 +46,14 @@ async def run_once(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
     """With no control, so a detection is only a hint."""
     async with _runners(jvms, module, plan) as next_runner:
         transcript = await _execute(await next_runner(), module, plan, swap, plan.batches(module))
-    return PlanRun(transcript, plan.detection_in(transcript))
+    return _read(module, plan, transcript, plan.detection_in(transcript))
+
+
+def _read(
+    module: ModuleTests, plan: Plan, transcript: Transcript, detection: Detection | None
+) -> PlanRun:
+    run = PlanRun(transcript, detection)
+    return replace(run, wider=widened(module, plan, run))
 
 
 async def _control(

@@ -36,6 +36,10 @@ class Plan:
         return [test for group in self.groups for test in group]
 
     @property
+    def cost(self) -> float:
+        return sum(test.cost for test in self.tests)
+
+    @property
     def needs_own_jvm(self) -> bool:
         return self.in_own_jvm or any(test.needs_own_jvm for test in self.tests)
 
@@ -64,10 +68,13 @@ class PlanRun:
     detection: Detection | None
     # The run of the same tests without the mutant, if they failed there too.
     failed_control: Transcript | None = None
+    # The plan to run instead, if this one has left out tests that matter.
+    wider: Plan | None = None
 
     def is_conclusive(self, plan: Plan) -> bool:
         """What a past run has left in a loader can hide a mutant."""
-        return bool(self.detection) or not (plan.is_sample or self.transcript.was_reused)
+        is_partial = plan.is_sample or self.wider or self.transcript.was_reused
+        return bool(self.detection) or not is_partial
 
 
 def plan_for(
@@ -113,6 +120,8 @@ def nearer_to_the_build(module: ModuleTests, plan: Plan, control: Transcript) ->
 
 def widened(module: ModuleTests, plan: Plan, run: PlanRun) -> Plan | None:
     """With the tests that share the static state which the mutant has changed, if it matters."""
+    if plan.is_whole_suite or not run.is_conclusive(plan):
+        return None
     dependencies, tests = module.dependencies, plan.tests
     observed = observed_in(run.transcript, tests)
     if run.detection:

@@ -89,7 +89,8 @@ class MutantSource:
         return classes
 
     async def switched(self, compilation: Compilation, mutants: list[Mutant]) -> dict[str, Swap]:
-        """By key. The mutants of one class share a class file, as far as they fit."""
+        """By key. All share their class files, as far as they fit: a JVM takes longer over each
+        redefinition the more classes it has, and little longer over several classes than one."""
         numbered: list[Mutant] = []
         swaps: dict[str, Swap] = {}
         for own, subject, ids in self._by_file(compilation, mutants):
@@ -100,7 +101,11 @@ class MutantSource:
                     mutant = numbered[number]
                     switches = (number,) if holder.is_switched else ()
                     swaps[mutant.key] = Swap({mutant.class_name: holder.class_file}, switches)
-        return swaps
+        shared = {n: data for s in swaps.values() if s.switches for n, data in s.classes.items()}
+        return {
+            key: Swap({**shared, **swap.classes}, swap.switches) if swap.switches else swap
+            for key, swap in swaps.items()
+        }
 
     def _by_file(
         self, compilation: Compilation, mutants: list[Mutant]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from burnish._checks.results import Mutant, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 
-_SLOW_SECONDS = 1.5
+SLOW_SECONDS = 1.5
 _FIRST_SECONDS = 0.25
 _FIRST_SIZE = 48
 # Tests that take longer than this in all are worth sharing with other mutants.
@@ -26,13 +26,16 @@ def second_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[Test
 def _likeliest(
     module: ModuleTests, tests: Sequence[TestResult], seconds: float
 ) -> list[TestResult]:
-    sample = []
+    """Until they take `seconds`, with the tests that have to run before them."""
+    sample, paid = [], set[str]()
     for test in tests:
         if seconds <= 0:
             break
-        if test.seconds <= _SLOW_SECONDS and not module.shares_context(test):
+        company, cost = module.dependencies.company_of(test)
+        if cost <= SLOW_SECONDS and not module.shares_context(test):
             sample.append(test)
-            seconds -= test.cost
+            seconds -= sum(each.cost for each in company if each.id not in paid)
+            paid.update(each.id for each in company)
     return sample
 
 

@@ -7,6 +7,7 @@ if they take long. Those that are left share one run of all their tests.
 
 import asyncio
 import contextlib
+import time
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from burnish._core.concurrency import gather
 # This many are compiled into their classes at a time.
 AHEAD = 24
 _COLD_SECONDS = 2.0
+_COLD_FACTOR = 2
 
 
 @dataclass(eq=False)
@@ -71,14 +73,18 @@ class MutantTesting:
 
     async def _all(self, steps: Iterable[Callable[[], Awaitable[None]]]) -> None:
         queue, is_empty = deque(steps), asyncio.Event()
-        # A new JVM takes this long to be of use, so it joins only work that has lasted as long.
+        total, started = len(queue), time.monotonic()
+        # A new JVM takes this long to be of use, so it joins only if there is more to do than that.
         cold = max((module.longest_setup for module in self._run.modules), default=0)
         warm = max(1, self._jvms.warm_runners) if cold > _COLD_SECONDS else self._jvms.runners
 
+        def seconds_left() -> float:
+            return (time.monotonic() - started) * len(queue) / (total - len(queue))
+
         async def work(index: int) -> None:
-            if index >= warm:
+            while index >= warm and queue and seconds_left() < _COLD_FACTOR * cold:
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(is_empty.wait(), cold)
+                    await asyncio.wait_for(is_empty.wait(), _COLD_SECONDS)
             while queue:
                 await queue.popleft()()
             is_empty.set()
@@ -105,13 +111,12 @@ class MutantTesting:
     async def _try_more(self, job: OpenMutant) -> None:
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
             sample = stages.second_sample(module, tests)
-            if len(sample) == len(tests) and not module.dependencies.churned_by(tests):
-                return await self._try_alone(job, module, tests)
+            is_all = len(sample) == len(tests) and not module.dependencies.churned_by(tests)
             tried = {test.id for test in stages.first_sample(module, tests)}
-            if all(test.id in tried for test in sample):
+            if not is_all and all(test.id in tried for test in sample):
                 return None
-            swap = await self._swap_of(job)
-            return await screen(self._jvms, module, job.mutant, swap, sample, is_all=False)
+            run = (self._jvms, module, job.mutant, await self._swap_of(job), sample)
+            return await screen(*run, is_all=is_all, may_reuse=not is_all)
 
         await self._attempt(job, attempt)
 
@@ -191,15 +196,18 @@ class MutantTesting:
         elif job.has_run:
             self._on_result(job.mutant, job.unnoticed.so_far())
 
-    def _promise(self, mutant: Mutant) -> Callable[[TestResult], tuple[bool, float]]:
-        """The last killer first. Then the quickest, counting a likelier one as quicker."""
+    def _promise(self, mutant: Mutant) -> Callable[[TestResult], tuple[bool, bool, float]]:
+        """The last killer first, and last those that only share a context with the mutant.
+        Otherwise the quickest, counting a likelier one as quicker."""
         killers = self._trials.killers(mutant)
         simple_name = mutant.class_name.rpartition(".")[2].partition("$")[0]
 
-        def promise(test: TestResult) -> tuple[bool, float]:
+        def promise(test: TestResult) -> tuple[bool, bool, float]:
             odds = 1 + 20 * self._kills[mutant.class_name, mutant.method, test.id]
             odds *= 20 if simple_name in test.suite else 1
-            return test.id not in killers, (0.001 + test.seconds + test.setup_seconds / 10) / odds
+            is_indirect = not test.hits.get(mutant.class_name, 0) & mutant.infection
+            seconds = 0.001 + test.seconds + test.setup_seconds / 10
+            return test.id not in killers, is_indirect, seconds / odds
 
         return promise
 

@@ -30,6 +30,7 @@ class Dependencies:
         self._shared = frozenset(self._writers)
         self._churning = writers.keys() - self._shared
         self._suite = cache(lambda suite: [test for test in self.tests if test.suite == suite])
+        self._company: dict[str, tuple[list[TestResult], float]] = {}
         self._has_fixture = cache(lambda suite: has_fixture(self._suite(suite)))
         self._is_ordered = cache(lambda suite: is_ordered(self._suite(suite)))
 
@@ -40,6 +41,13 @@ class Dependencies:
     def with_prerequisites(self, tests: Iterable[TestResult]) -> list[TestResult]:
         """With the tests that leave these the state that they meet in the build, in its order."""
         return self._closure(tests, self._prerequisites, set())
+
+    def company_of(self, test: TestResult) -> tuple[list[TestResult], float]:
+        """The test with its prerequisites, and the seconds that they take together."""
+        if test.id not in self._company:
+            tests = self.with_prerequisites([test])
+            self._company[test.id] = tests, sum(each.cost for each in tests)
+        return self._company[test.id]
 
     def groups(
         self, tests: Collection[TestResult], apart: Collection[str] = ()
