@@ -72,8 +72,7 @@ async def test_each_iteration_is_scored_and_each_repair_recorded(bench):
     assert [step.correct for step in sample.iterations] == [False, False, False, True]
     assert sample.repairs == (("compile-error", True), ("wrong-answer", True))
     assert (sample.solved_at, sample.cost.calls, sample.cost.prompt_tokens) == (4, 4, 400)
-    assert "it returned 7" in prompts[-1]
-    assert "s.add(1); assert actual == 3" in prompts[-1]
+    assert "assertEquals(3, s.add(1));\nExpected: 3\nActual: 7" in prompts[-1]
     assert prompts[-1].count("Adds 2 to x") == 1
 
 

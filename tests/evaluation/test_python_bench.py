@@ -50,6 +50,18 @@ async def test_a_small_model_that_copies_its_code_starts_afresh(bench):
     assert server.requests[0].body["stop"] == ["\n```\n"]
 
 
+async def test_a_small_model_patches_no_logic_after_one_vain_try(bench):
+    wrong = map(python_solution, ("x + 5", "x + None", "x + 7"))
+    with ScriptedModel(*wrong, right) as server:
+        endpoint = server.model(is_small=True).endpoint
+        recipe = Recipe(Strategy.LOOPS, endpoint, FIRST_TWO, GenerateSettings())
+        sample = await bench.run(recipe, Task(**python_task(2)), 0)
+
+    assert sample.solved_at == 4
+    assert ["x + " in prompt for prompt in server.prompts] == [False, True, False, False]
+    assert "why the expected value is right" in server.prompts[-1]
+
+
 async def test_the_audit_names_a_reference_that_fails_and_a_bug_that_passes(bench):
     leaving = python_task(2, canonical_solution="    exit(0)\n", buggy_solution="    return (\n")
     tasks = [Task(**python_task(0, example_test="")), Task(**leaving)]

@@ -115,6 +115,14 @@ async def test_stuck_logic_starts_afresh_without_the_old_code(project):
     assert RIGHT in files(outcome)[GRADES]
 
 
+async def test_a_fresh_start_is_not_blamed_for_a_copy_of_code_that_it_does_not_see(project):
+    script = by_role(write=[grades(OFF_BY_ONE), grades(RIGHT)], fix=[grades(OFF_BY_ONE)])
+    with ScriptedModel(script) as server:
+        await run(project, server, GIVEN)
+
+    assert ["as it was" in prompt for prompt in server.prompts] == [False, False, True, False]
+
+
 async def test_a_model_can_change_neither_the_trusted_tests_nor_other_classes(project):
     weakened = fenced(grades_test(high=expects(80, True)))
     other = fenced("package school;\npublic class Pupil { int year() { return 0; } }")

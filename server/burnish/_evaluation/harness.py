@@ -12,6 +12,7 @@ EXAMPLES_PATH = "src/test/java/ExamplesTest.java"
 _TEST = "@org.junit.jupiter.api.Test"
 _RUN_MAIN = f"{_TEST}\nvoid runsMain() throws Throwable {{\n    main(new String[0]);\n}}"
 _EXAMPLES = """\
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 {imports}
@@ -66,12 +67,27 @@ def _asserting(file: JavaFile, check: Node) -> list[str]:
     calls = [n for n in walk(check, "method_invocation") if file.field_of(n, "object") == "s"]
     if len(calls) != 1 or any(walk(check, "lambda_expression")):
         return [f"assertTrue({file.text_of(check)});"]
-    before = file.text[check.start_byte : calls[0].start_byte]
-    after = file.text[calls[0].end_byte : check.end_byte]
-    call, claim = file.text_of(calls[0]), f"{before}actual{after}"
-    # On one line, which is all that a failure quotes. `assertTrue` would add "expected true".
-    line = f"var actual = {call}; assert {claim} : returned(actual);"
+    call = file.text_of(calls[0])
+    if expected := _expected_of(file, calls[0], check):
+        line = f"assertEquals({expected}, {call});"
+    else:
+        before = file.text[check.start_byte : calls[0].start_byte]
+        after = file.text[calls[0].end_byte : check.end_byte]
+        # `assertTrue` would add "expected true".
+        line = f"var actual = {call}; assert {before}actual{after} : returned(actual);"
+    # On one line, which is all that a failure quotes.
     return [line if "//" in line else re.sub(r"\s*\n\s*", " ", line)]
+
+
+def _expected_of(file: JavaFile, call: Node, check: Node) -> str | None:
+    """The value that `check` wants from `call`, if it is a plain comparison."""
+    operator, sides = file.field_of(check, "operator"), parts_of(check)
+    if file.field_of(check, "name") == "equals":
+        arguments = parts_of(check.child_by_field_name("arguments"))
+        sides = arguments if file.field_of(check, "object") == "Objects" else [sides[0], *arguments]
+    elif operator != "==":
+        return "true" if check == call else "false" if (operator, sides) == ("!", [call]) else None
+    return file.text_of(sides[1]) if len(sides) == 2 and sides[0] == call else None
 
 
 def _test_method(name: str, statements: list[str]) -> str:

@@ -48,9 +48,10 @@ class Checked:
         return self.kind is None
 
     @property
-    def rank(self) -> tuple[bool, bool, int]:
+    def rank(self) -> tuple[bool, bool, int, bool]:
         """Higher is better. Compile errors are not counted, as one hides others."""
-        return self.ok, self.compiles, -len(self.problems) if self.compiles else 0
+        failures = len(self.problems) if self.compiles else 0
+        return self.ok, self.compiles, -failures, self.kind != "runtime-error"
 
 
 class CleanedUp(NamedTuple):

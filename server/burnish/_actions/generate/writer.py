@@ -41,6 +41,8 @@ class CodeWriter(RetryLoop[Version]):
     _current: Checked | None = None
     _stage: Stage = Stage.FIRST
     _vain_tries: int = 0
+    # A small model mostly copies logic that it is shown, so after one vain try it sees no more.
+    _patches_logic: bool = True
 
     def __post_init__(self) -> None:
         self.takes_one_block = self.language.takes_one_block
@@ -54,6 +56,9 @@ class CodeWriter(RetryLoop[Version]):
 
     async def write(self, stage: Stage, *, is_sampled: bool) -> Checked | None:
         """New code. Of earlier attempts, the model learns only how the best one failed."""
+        if self._current:
+            # It was about a patch of code that is not shown again.
+            self.complaint = ""
         self._stage, self._current = stage, None
         self.top_p = None if is_sampled else self.work.loops.top_p
         await self.attempt(SAMPLED_TEMPERATURE if is_sampled else 0)
@@ -78,6 +83,8 @@ class CodeWriter(RetryLoop[Version]):
         may_go_on = loop.enabled and self.calls_left > 0 and self._vain_tries < _VAIN_TRIES
         if current is None or current.ok or not may_go_on:
             return None
+        if current.kind in _LOGIC and not self._patches_logic:
+            return None
         trouble = current.kind, frozenset(map(identity, current.problems))
         return Goal(_TITLES[self._stage], loop.tries, trouble)
 
@@ -90,7 +97,9 @@ class CodeWriter(RetryLoop[Version]):
         if current := self._current:
             code = language.code_of(current.version)
             return fill("fix", code=code, kind=current.kind, feedback=current.feedback)
-        return fill("write", lesson=self.best.feedback if self.best and self.best.compiles else "")
+        if self.best and self.best.compiles:
+            return fill("write", lesson=self.best.feedback, kind=self.best.kind)
+        return fill("write", lesson="")
 
     async def attempt(self, temperature: float) -> bool:
         self.calls_left -= 1
@@ -113,6 +122,8 @@ class CodeWriter(RetryLoop[Version]):
             work.history.repairs.append((old.kind, _is_fixed(old, new)))
             is_vain = new.rank <= old.rank
             self._vain_tries = self._vain_tries + (old.kind in _LOGIC) if is_vain else 0
+            if is_vain and old.kind in _LOGIC and self.model.endpoint.is_small:
+                self._patches_logic, self._vain_tries = False, _VAIN_TRIES
             if answer and self.language.essence(answer) == self.language.essence(old.version):
                 # A model that has copied its code does so again, also when it is a little warmer.
                 self._vain_tries = _VAIN_TRIES
