@@ -124,9 +124,7 @@ def main() -> int:
     )
     arguments = parser.parse_args()
     if min(arguments.minutes, arguments.skip, arguments.limit or 0, arguments.jobs - 1) < 0:
-        parser.error(
-            "--jobs takes no number below 1, and the others none below 0"
-        )
+        parser.error("--jobs takes no number below 1, and the others none below 0")
     return exit_status_of(measure(arguments))
 
 

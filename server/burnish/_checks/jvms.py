@@ -25,7 +25,7 @@ RunnerKind = Literal["warm", "own", "plain"]
 
 WORKER_SECONDS = 900
 # A cancelled test run gets this long to end, which is cheaper than a new JVM.
-_SETTLE_SECONDS = 0.8
+_SETTLE_SECONDS = 1.5
 _SETTLE_CONTEXT_SECONDS = 8.0
 _LAUNCHES = {
     "warm": launches.runner_launch,

@@ -34,7 +34,7 @@ public final class Probes {
 
   private Probes() {}
 
-  /** At each turn of a loop, and each entry of a method that calls itself. */
+  /** At each turn of a loop, and each entry of a constructor or a method that calls itself. */
   public static void step() {
     steps++;
     if (steps > stepLimit) {

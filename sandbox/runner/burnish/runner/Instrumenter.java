@@ -84,7 +84,10 @@ final class Instrumenter implements Opcodes {
       }
       staticProbes.insert(owner, method);
     }
-    if (callsItself(method)) {
+    // With a step in its constructor, a test that is cancelled ends before its set-up. That would
+    // also stop a context halfway, which is worth more than the wait for it.
+    boolean canCancel = "<init>".equals(method.name) && !SpringContexts.ARE_ON_CLASSPATH;
+    if (callsItself(method) || canCancel) {
       method.instructions.insert(call("step"));
     }
     method.instructions.insert(hit(first));

@@ -89,6 +89,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
 
   @Override
   public void executionStarted(TestIdentifier id) {
+    if (isCancelled()) {
+      return;
+    }
     if (inUnit()) {
       running.peek().end.steps += watchdog.restart(true);
       return;
@@ -103,6 +106,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
 
   @Override
   public void executionSkipped(TestIdentifier id, String reason) {
+    if (isCancelled()) {
+      return;
+    }
     if (inUnit()) {
       running.peek().end.runs++;
       running.peek().end.skips++;
@@ -113,6 +119,9 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
 
   @Override
   public void executionFinished(TestIdentifier id, TestExecutionResult result) {
+    if (isCancelled()) {
+      return;
+    }
     Running current = running.peek();
     String limit = watchdog.passedLimit();
     hasStoppedOne |= limit != null;
@@ -135,7 +144,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     if (id.equals(current.id)) {
       end(running.pop(), Health.exhausted());
     } else if ("steps".equals(limit)) {
-      // Only mutants and cancelled runs pass this limit, and neither needs more results.
+      // Only a mutant passes this limit, and it needs no more results.
       watchdog.drain();
     } else if (limit != null) {
       // The remaining runs of this method would most likely take as long.
@@ -153,6 +162,13 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   @Override
   public void close() {
     watchdog.close();
+  }
+
+  /** Nobody hears of the tests that are left, which the watchdog stops at their first step. */
+  private boolean isCancelled() {
+    boolean isCancelled = session.cancelled();
+    hasStoppedOne |= isCancelled && watchdog.passedLimit() != null;
+    return isCancelled;
   }
 
   /** Blames what is running and ends the JVM. The client runs the rest in another. */

@@ -117,6 +117,10 @@ final class TestOperation {
         // JUnit gives up on the first. The second can come from code that discovery runs.
         listener.abandon(e);
       }
+      if (session.cancelled()) {
+        // The listener has not looked at what the last tests did.
+        state.take();
+      }
       if (!(state.hasChanged() || listener.hasStoppedOne() || MutantSwitches.ranInInitialiser())) {
         lastEpoch = request.epoch;
       }

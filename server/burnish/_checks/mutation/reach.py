@@ -26,6 +26,8 @@ class Reach:
         self._run = run
         self._modules: dict[tuple[str, str], list[ModuleTests]] = {}
         self._readers: dict[tuple[ModuleTests, str, frozenset[str]], set[str]] = {}
+        self._paths: dict[tuple[ModuleTests, str], dict[int, list[TestResult]]] = {}
+        self._reading_tests: dict[tuple[ModuleTests, str], list[TestResult]] = {}
 
     def covering(self, mutant: Mutant) -> tuple[str, ...]:
         """The ids of the passing tests that run it, or use what an initialiser made with it."""
@@ -50,11 +52,26 @@ class Reach:
         name = mutant.class_name
         # What an initialiser computed is there for all, whichever test happened to trigger it.
         if module.initialisers.get(name, 0) & mask:
+            return self._reading(module, name)
+        paths = self._paths_through(module, name)
+        return [test for hits, tests in paths.items() if hits & mask for test in tests]
+
+    def _paths_through(self, module: ModuleTests, name: str) -> dict[int, list[TestResult]]:
+        """Tests by the probes of a class that they hit. Most of them hit the same."""
+        if (module, name) not in self._paths:
+            paths = self._paths[module, name] = {}
+            for test in module.users_of(name):
+                if _takes_part(module, test):
+                    paths.setdefault(test.hits[name], []).append(test)
+        return self._paths[module, name]
+
+    def _reading(self, module: ModuleTests, name: str) -> list[TestResult]:
+        """The tests that may see what the code of a class computed in a static initialiser."""
+        if (module, name) not in self._reading_tests:
             readers = self._readers_of(module, name, frozenset(module.initialisers))
-            tests = [test for test in module.tests.values() if not readers.isdisjoint(test.hits)]
-        else:
-            tests = [test for test in module.users_of(name) if test.hits[name] & mask]
-        return [test for test in tests if _takes_part(module, test)]
+            tests = (test for test in module.tests.values() if not readers.isdisjoint(test.hits))
+            self._reading_tests[module, name] = [t for t in tests if _takes_part(module, t)]
+        return self._reading_tests[module, name]
 
     def _through_context(
         self, module: ModuleTests, mutant: Mutant, direct: list[TestResult]

@@ -1,12 +1,13 @@
 """The few tests that run first, where all those that an edit affects take a while."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from burnish._checks.results import TestResult
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.selection import Selection
+from burnish._checks.testing.module_view import ModuleView
+from burnish._checks.testing.selection import Selection, changed_classes, changed_files
 
 # Of one test, and of a selection that is worth a first look.
 _SLOW_SECONDS = 1.0
@@ -15,7 +16,7 @@ _BUDGET_SECONDS = 0.1
 
 
 def first_look(
-    chosen: Selection, old: ModuleTests, edited: Collection[str]
+    chosen: Selection, old: ModuleTests, view: ModuleView
 ) -> tuple[Selection, list[TestResult]] | None:
     """What to run now, and the tests that wait. `None` if all of `chosen` is quick."""
     singles = {test.id for test in chosen.tests}
@@ -26,10 +27,16 @@ def first_look(
     if sum(map(_seconds, due.values())) <= _SLOW_SECONDS:
         return None
 
+    edited = changed_classes(old.view, view)
+    # After an edit of main code alone, a suite has the tests that it had, and can run in part.
+    is_main_only = len(edited) == len(changed_files(old.view, view))
+    is_main_only &= not any(map(old.view.is_test_class, edited))
+    unknown = set() if is_main_only else chosen.suites
+
     def with_company(tests: list[TestResult]) -> list[TestResult]:
         """Their prerequisites, and the rest of a suite that has to run whole."""
         needed = old.dependencies.with_prerequisites(tests)
-        whole = {test.suite for test in (*tests, *needed)} & chosen.suites
+        whole = {test.suite for test in (*tests, *needed)} & unknown
         return [*tests, *needed, *(test for suite in whole for test in due[suite])]
 
     def is_slow(test: TestResult) -> bool:
@@ -45,7 +52,7 @@ def first_look(
         spent += 0 if suite in near else _seconds(due[suite])
         if now and spent > _BUDGET_SECONDS:
             break
-        for tests in [due[suite]] if suite in chosen.suites else [[test] for test in due[suite]]:
+        for tests in [due[suite]] if suite in unknown else [[test] for test in due[suite]]:
             if not any(map(is_slow, company := with_company(tests))):
                 now |= {test.id: test for test in company}
     waiting = [test for tests in due.values() for test in tests if test.id not in now]

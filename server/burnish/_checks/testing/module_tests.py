@@ -1,5 +1,6 @@
 """The results of one module's tests, and who ran what."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,9 +73,9 @@ class ModuleTests:
     def readers_of(self, name: str, holders: Collection[str]) -> set[str]:
         """The classes that may see what a class computed once, for one of `holders` to keep."""
         owners, new = {name}, {name}
-        while new := {one for one in holders if one not in owners and self._mentions(one, new)}:
+        while new := self._mentioning(new, (one for one in holders if one not in owners)):
             owners |= new
-        return {one for one in self._users if self._mentions(one, owners)}
+        return self._mentioning(owners, self._users)
 
     def triggers(self, tests: Collection[TestResult], name: str) -> bool:
         """Whether the static initialiser of a class of main code ran in one of these tests."""
@@ -85,9 +86,10 @@ class ModuleTests:
         facts = None if self.view.is_test_class(name) else self.facts_of(name)
         return sum(1 << m.first for m in (facts.methods if facts else ()) if m.name == "<clinit>")
 
-    def _mentions(self, name: str, others: set[str]) -> bool:
-        blob = self.view.blob_of(name)
-        return bool(blob and any(one.replace(".", "/").encode() in blob.data for one in others))
+    def _mentioning(self, names: Iterable[str], classes: Iterable[str]) -> set[str]:
+        mention = re.compile(b"|".join(re.escape(n.replace(".", "/").encode()) for n in names))
+        blobs = ((name, self.view.blob_of(name)) for name in classes)
+        return {name for name, blob in blobs if blob and mention.search(blob.data)}
 
     @cached_property
     def longest_setup(self) -> float:

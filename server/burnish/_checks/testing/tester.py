@@ -104,12 +104,11 @@ class Tester:
         if old and old.view.compilation is view.compilation and not old.doubted:
             return old, None
         chosen = selection.select(old, view, await asyncio.shield(facts)) if old else None
-        if old and leave_slow:
-            edited = selection.changed_classes(old.view, view)
-            if look := first_look(chosen or Selection(set(view.suites())), old, edited):
-                quick, postponed = look
-                epoch = old.epoch if chosen else _new_epoch()
-                return await self._look(view, facts, quick, old, epoch, progress), postponed
+        due = chosen or Selection(set(view.suites()))
+        if old and leave_slow and (look := first_look(due, old, view)):
+            quick, postponed = look
+            epoch = old.epoch if chosen else _new_epoch()
+            return await self._look(view, facts, quick, old, epoch, progress), postponed
         while True:
             wanted = chosen or Selection(set(view.suites()))
             epoch = old.epoch if old and chosen else _new_epoch()
