@@ -9,6 +9,7 @@ import pytest
 
 from burnish._checks.testing.messages import Batch
 from burnish._core.settings.checks import SandboxSettings, TestSettings
+from burnish._sandbox.channel import Jvm
 from burnish._sandbox.interface import MAX_PROCESSES
 from tests.support.cli import tree
 from tests.support.polling import eventually
@@ -215,3 +216,24 @@ async def test_a_cancelled_endless_test_holds_up_nothing(checker, tested, source
     task.cancel()
     mended = await tested(edited(spinning, "src/main/java/A.java", "true", "false"))
     assert mended.result.counts == {"run": 2, "failed": 0, "skipped": 0}
+
+
+async def test_a_cancelled_run_skips_its_other_tests_and_keeps_its_jvm(
+    checker, sources, monkeypatch
+):
+    has_begun, is_kept = asyncio.Event(), asyncio.get_running_loop().create_future()
+    settle = Jvm.settle
+
+    async def patiently(jvm, _):
+        await settle(jvm, 30)
+        is_kept.set_result(jvm.usable)
+
+    monkeypatch.setattr(Jvm, "settle", patiently)
+    tests = (f"@Test void t{n}() throws Exception {{ Thread.sleep(300); }}" for n in range(200))
+    compilation = await checker.compile(sources(LongTest=f"class LongTest {{ {' '.join(tests)} }}"))
+    task = asyncio.create_task(
+        checker.early_tests(compilation, lambda step: step.done and has_begun.set())
+    )
+    await has_begun.wait()
+    task.cancel()
+    assert await is_kept

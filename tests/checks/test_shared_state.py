@@ -142,7 +142,10 @@ async def test_a_test_that_fails_without_the_mutant_too_kills_nothing(checker, t
     assert set(verdicts(await checker.mutation(run), "Fee").values()) == {"survived"}
 
 
-async def test_state_that_only_the_mutant_leaves_behind_is_noticed(checker, tested, sources):
+@pytest.mark.parametrize("millis", [0, 1550], ids=["by a quick test", "by a slow one"])
+async def test_state_that_only_the_mutant_leaves_behind_is_noticed(
+    checker, tested, sources, millis
+):
     lock = """class Lock { static boolean held;
       static void use() { held = true; release(); }
       static void release() { held = false; }
@@ -151,7 +154,9 @@ async def test_state_that_only_the_mutant_leaves_behind_is_noticed(checker, test
         sources(
             Lock=lock,
             ATest="class ATest { @Test void uses() { Lock.use(); } }",
-            BTest="class BTest { @Test void isFree() { assertFalse(Lock.held); } }",
+            BTest=f"""class BTest {{ @Test void isFree() throws Exception {{
+              Thread.sleep({millis}); assertFalse(Lock.held);
+            }} }}""",
         )
     )
     assert set(verdicts(await checker.mutation(run), "Lock").values()) == {"killed"}

@@ -199,3 +199,24 @@ async def test_slow_tests_can_be_left_for_later(checker, tested, calc, sources):
     verdicts = {result.verdict for result in (await checker.mutation(quick)).results}
     assert verdicts == {"killed", "pending"}
     assert failing(await tested(changed)) == {"waits": "wrong-answer"}
+
+
+@pytest.mark.parametrize("edits_the_tests", [False, True])
+async def test_a_first_look_runs_part_of_a_suite_if_its_tests_are_the_same(
+    tested, sources, edits_the_tests
+):
+    test = """class RateTest {
+      @Test void %s() { assertEquals(7, Rate.VALUE); }
+      @Test void waits() throws Exception { Thread.sleep(1100); assertEquals(7, Rate.VALUE); }
+    }"""
+    start = sources(Rate="class Rate { static int VALUE = 7; }", RateTest=test % "reads")
+    await tested(start)
+    changed = edited(start, "src/main/java/Rate.java", "7", "8" if edits_the_tests else "9")
+    if edits_the_tests:
+        changed = sources(changed, RateTest=test % "renamed")
+
+    look = await tested(changed, leave_slow=True)
+
+    assert failing(look) == ({} if edits_the_tests else {"reads": "wrong-answer"})
+    assert "waits" in [test.method for test in look.postponed]
+    assert not look.errors

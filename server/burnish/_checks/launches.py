@@ -14,6 +14,14 @@ from burnish._sandbox.interface import FILES, PROJECT, TOOLKIT, Launch, Needs
 # Short jobs gain nothing from the optimising compiler or a parallel collector.
 _QUICK_JIT = "-XX:TieredStopAtLevel=1"
 _QUICK = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms48m")
+# A JVM that lasts gives back what its compiler and its past runs have taken. Older ones cannot.
+_THRIFTY = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:TrimNativeHeapInterval=5000",
+    "-XX:MinHeapFreeRatio=20",
+    "-XX:MaxHeapFreeRatio=40",
+    "-XX:-ShrinkHeapInSteps",
+)
 # Saves time at the start and in each fresh loader. A plain JVM does verify.
 _UNVERIFIED = (
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -64,6 +72,7 @@ def worker_launch(memory_mb: int) -> Launch:
         _QUICK_JIT,
         *_QUICK,
         *_UNVERIFIED,
+        *_THRIFTY,
         _heap(memory_mb),
         "-Xss16m",
         "-XX:+ExitOnOutOfMemoryError",
@@ -74,7 +83,7 @@ def worker_launch(memory_mb: int) -> Launch:
 def runner_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """The project's classes are not on the classpath, but in a loader that can be replaced."""
     jars = filter(is_archive, setup.classpath)
-    tuning = (*_UNVERIFIED, *_PROBED, _FORGETFUL, _AGENT)
+    tuning = (*_UNVERIFIED, *_PROBED, _FORGETFUL, *_THRIFTY, _AGENT)
     return _runner_launch(model, setup, needs, memory_mb, jars, tuning)
 
 

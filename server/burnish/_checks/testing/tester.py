@@ -113,13 +113,10 @@ class Tester:
             wanted = chosen or Selection(set(view.suites()))
             epoch = old.epoch if old and chosen else _new_epoch()
             outcome = await self._run(view, wanted, old, epoch, progress)
-            if old and chosen:
-                if missing := _missing(old, chosen, outcome):
-                    chosen = chosen.including(old.dependencies.with_prerequisites(missing))
-                    continue
-                new = _combined(old, view, await asyncio.shield(facts), chosen, outcome)
-            else:
-                new = _of_one_run(view, await asyncio.shield(facts), outcome, epoch)
+            if old and chosen and (missing := _missing(old, chosen, outcome)):
+                chosen = chosen.including(old.dependencies.with_prerequisites(missing))
+                continue
+            new = _in_epoch(epoch, old, view, await asyncio.shield(facts), wanted, outcome)
             new = await self._confirmed(new, outcome, old)
             if all(new.triggers(new.tests.values(), name) for name in wanted.triggered):
                 self._history(view).add(new)
@@ -141,10 +138,7 @@ class Tester:
         if outcome.was_reused and any(test.failures for test in outcome.tests.values()):
             # What an earlier run has left in the context may be the cause.
             outcome = await self._run(view, quick, old, epoch, progress)
-        if epoch == old.epoch:
-            new = _combined(old, view, await asyncio.shield(facts), quick, outcome)
-        else:
-            new = _of_one_run(view, await asyncio.shield(facts), outcome, epoch)
+        new = _in_epoch(epoch, old, view, await asyncio.shield(facts), quick, outcome)
         return await self._confirmed(new, outcome, old)
 
     async def _run(
@@ -216,6 +210,20 @@ class Tester:
 
 def _new_epoch() -> str:
     return secrets.token_hex(8)
+
+
+def _in_epoch(
+    epoch: str,
+    old: ModuleTests | None,
+    view: ModuleView,
+    facts: Facts,
+    chosen: Selection,
+    outcome: BatchResults,
+) -> ModuleTests:
+    """A new epoch keeps nothing of `old`."""
+    if old and old.epoch == epoch:
+        return _combined(old, view, facts, chosen, outcome)
+    return _of_one_run(view, facts, outcome, epoch)
 
 
 def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults, epoch: str) -> ModuleTests:
