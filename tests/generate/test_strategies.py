@@ -115,12 +115,15 @@ async def test_stuck_logic_starts_afresh_without_the_old_code(project):
     assert RIGHT in files(outcome)[GRADES]
 
 
-async def test_a_fresh_start_is_not_blamed_for_a_copy_of_code_that_it_does_not_see(project):
-    script = by_role(write=[grades(OFF_BY_ONE), grades(RIGHT)], fix=[grades(OFF_BY_ONE)])
+@pytest.mark.parametrize("wrong", [OFF_BY_ONE, "return scor;", "return score / 0 > 1;"])
+async def test_a_model_that_copies_its_code_starts_afresh_whatever_the_error(project, wrong):
+    script = by_role(write=[grades(wrong), grades(RIGHT)], fix=[grades(wrong)])
     with ScriptedModel(script) as server:
-        await run(project, server, GIVEN)
+        outcome = await run(project, server, GIVEN)
 
-    assert ["as it was" in prompt for prompt in server.prompts] == [False, False, True, False]
+    assert [request.body["temperature"] for request in server.requests] == [0, 0, 0.8]
+    assert "as it was" not in server.prompts[-1]
+    assert RIGHT in files(outcome)[GRADES]
 
 
 async def test_a_model_can_change_neither_the_trusted_tests_nor_other_classes(project):

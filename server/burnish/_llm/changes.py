@@ -11,7 +11,7 @@ from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText, with_line_ends
 from burnish._core.wording import shortened
 from burnish._llm.code_blocks import place_block
-from burnish._llm.errors import NoChangeError, ReplyError
+from burnish._llm.errors import CopyError, NoChangeError, ReplyError
 from burnish._llm.model import Reply
 from burnish._llm.replies import Block, blocks_in, java_blocks, json_in, object_schema
 from burnish._llm.views import EditedFiles, View
@@ -73,11 +73,9 @@ def read_change(reply: Reply, snapshot: Snapshot, views: Sequence[View]) -> Prop
     texts = {path: _laid_out(path, files.original(path), new) for path, new in files.texts.items()}
     texts = {path: new for path, new in texts.items() if new != files.original(path)}
     if not texts and not named:
-        raise NoChangeError(
-            "Your reply left the code as it was. Something in it has to change."
-            if files.texts
-            else "Your reply held no code."
-        )
+        if files.texts:
+            raise CopyError("Your reply left the code as it was. Something in it has to change.")
+        raise NoChangeError("Your reply held no code.")
     return Proposed(texts, tuple(dict.fromkeys(name.strip() for name in named)))
 
 

@@ -25,3 +25,7 @@ class ReplyError(Exception):
 
 class NoChangeError(ReplyError):
     """A reply with no code in it, or with the code as it was."""
+
+
+class CopyError(NoChangeError):
+    """A reply with the code as it was."""

@@ -56,9 +56,6 @@ class CodeWriter(RetryLoop[Version]):
 
     async def write(self, stage: Stage, *, is_sampled: bool) -> Checked | None:
         """New code. Of earlier attempts, the model learns only how the best one failed."""
-        if self._current:
-            # It was about a patch of code that is not shown again.
-            self.complaint = ""
         self._stage, self._current = stage, None
         self.top_p = None if is_sampled else self.work.loops.top_p
         await self.attempt(SAMPLED_TEMPERATURE if is_sampled else 0)

@@ -18,6 +18,7 @@ from burnish._core.diffs import text_in
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
 from burnish._core.wording import counted
+from burnish._llm.errors import CopyError
 from burnish._llm.model import Reply
 from burnish._syntax.testing.additions import remove_tests
 from burnish._syntax.testing.cases import TestCase
@@ -48,7 +49,13 @@ class Java(Language[TestCase]):
         return code_of(self.work.assignment, version)
 
     async def read(self, reply: Reply, previous: Version | None, like: Version | None) -> Version:
-        return await read_version(self.work, reply, previous=previous, like=like)
+        try:
+            return await read_version(self.work, reply, previous=previous, like=like)
+        except CopyError:
+            # The writer has its own answer to a copy, in every language.
+            if previous:
+                return previous
+            raise
 
     def essence(self, version: Version) -> Hashable:
         texts = (SourceText.decode(data).text for _, data in sorted(version.files.items()))
