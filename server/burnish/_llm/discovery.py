@@ -21,7 +21,8 @@ async def as_listed(endpoint: Endpoint, wanted_context: int | None) -> Endpoint:
     served = listed.named(endpoint.name) if endpoint.name else listed.preferred()
     if served is None:
         return replace(endpoint, name=endpoint.name or FALLBACK_MODEL)
-    sizes = filter(None, (served.max_model_len, served.meta and served.meta.n_ctx, wanted_context))
+    listed_context = served.max_model_len or (served.meta.n_ctx if served.meta else None)
+    sizes = filter(None, (listed_context, wanted_context))
     return replace(
         endpoint,
         name=served.id,
