@@ -41,7 +41,8 @@ class Maven:
         self._root = subject.root.with_name("maven")
         shutil.copytree(subject.root, self._root, symlinks=True)
         _add_pit(self._root / "pom.xml")
-        top_package = subject.class_name.partition(".")[0]
+        # PIT refuses `org*`, which it is in itself.
+        top_package = ".".join(subject.class_name.split(".")[:-1][:2])
         self._one_class = [f"-Dtest={test_class}"]
         self._pit = ["pitest:mutationCoverage", "-Dthreads=2", "-DoutputFormats=XML"]
         self._of_class = f"-DtargetClasses={subject.class_name},{subject.class_name}$*"
