@@ -48,6 +48,7 @@ class Subject:
 
     def forget_results(self) -> None:
         (cache_folder() / "results" / project_key(self.root)).unlink(missing_ok=True)
+        shutil.rmtree(cache_folder() / "own-build", ignore_errors=True)
 
     def check(self, *arguments: str) -> tuple[float, dict[str, Any]]:
         """The seconds that `burnish check` takes, and its report."""

@@ -1,6 +1,8 @@
 import pytest
 
+from burnish._checks.testing.messages import RunTests
 from burnish._core.settings.checks import TestSettings
+from burnish._sandbox.channel import Jvm
 
 
 @pytest.fixture(scope="session")
@@ -53,3 +55,18 @@ def settled(checker):
         return await checker.tests(compilation)
 
     return settled
+
+
+@pytest.fixture
+def new_loaders(monkeypatch):
+    """For each run of tests, whether it had a new loader."""
+    built, call = [], Jvm.call
+
+    async def watched(self, request, **options):
+        result = await call(self, request, **options)
+        if isinstance(request, RunTests):
+            built.append(not result.was_reused)
+        return result
+
+    monkeypatch.setattr(Jvm, "call", watched)
+    return built

@@ -2,8 +2,6 @@
 
 import pytest
 
-from burnish._checks.testing.messages import RunTests
-from burnish._sandbox.channel import Jvm
 from tests.support.projects import JUPITER, edited, pom
 
 LOAD = "src/main/java/Load.java"
@@ -67,14 +65,14 @@ async def test_a_test_that_cannot_be_repeated_in_its_context_kills_nothing(
 
 
 async def test_kills_and_edits_build_no_context_and_survivors_share_them(
-    spring, tested_with, contexts_built
+    spring, tested_with, new_loaders
 ):
     run = await tested_with(
         # Slow enough for a first look.
         "Config() throws Exception { Thread.sleep(1100); }",
         Load="assertEquals(14, Load.rate(7)); Load.unchecked(1); Load.ignored(1)",
     )
-    contexts_built.clear()
+    new_loaders.clear()
     checker = spring.checker
     killed = await checker.mutation(run, lines={LOAD: [2]})
     assert {one.verdict for one in killed.results if one.mutant.line == 2} == {"killed"}
@@ -84,26 +82,11 @@ async def test_kills_and_edits_build_no_context_and_survivors_share_them(
     so_far = (await checker.mutation(look, [LOAD])).early_result
     assert [finding.data["early"] for finding in so_far.findings] == [True] * 4
     assert so_far.counts["pending"] == 4
-    assert not any(contexts_built)
+    assert not any(new_loaders)
 
     assert (await checker.mutation(run, [LOAD])).result.counts["survived"] == 4
-    assert sum(contexts_built) <= 3
+    assert sum(new_loaders) <= 3
 
     broken = edited(changed, LOAD, "base * 2", "base * 3")
     look = await checker.early_tests(await checker.compile(broken), leave_slow=True)
     assert look.result.status == "failed"
-
-
-@pytest.fixture
-def contexts_built(monkeypatch):
-    """For each run of tests, whether it had a new loader."""
-    built, call = [], Jvm.call
-
-    async def watched(self, request, **options):
-        result = await call(self, request, **options)
-        if isinstance(request, RunTests):
-            built.append(not result.was_reused)
-        return result
-
-    monkeypatch.setattr(Jvm, "call", watched)
-    return built

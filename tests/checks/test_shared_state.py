@@ -6,7 +6,7 @@ import contextlib
 import psutil
 import pytest
 
-from tests.support.projects import edited, pom
+from tests.support.projects import JUNIT4, edited, pom
 
 BASE = "src/main/java/Base.java"
 BASE_CODE = "class Base { static int rate() { return 7; } }"
@@ -160,6 +160,67 @@ async def test_state_that_only_the_mutant_leaves_behind_is_noticed(
         )
     )
     assert set(verdicts(await checker.mutation(run), "Lock").values()) == {"killed"}
+
+
+async def test_state_that_a_mutant_leaves_behind_kills_no_other(checker, tested, sources):
+    lock = """class Lock { static boolean held;
+      static void use() { held = true; release(); }
+      static void release() { held = false; }
+    }"""
+    run = await tested(
+        sources(
+            Lock=lock,
+            Rate="class Rate { static int of(int n) { return n * 2 + n * 3 - 1; } }",
+            # It cleans up, and so would pass when it is run again without the mutant.
+            ATest="""class ATest { @Test void isFree() {
+              Rate.of(1); boolean was = Lock.held; Lock.held = false; assertFalse(was);
+            } }""",
+            BTest="class BTest { @Test void uses() { Lock.use(); } }",
+        )
+    )
+    assert set(verdicts(await checker.mutation(run), "Rate").values()) == {"survived"}
+
+
+async def test_state_that_no_later_test_uses_costs_no_loader(checker, tested, sources, new_loaders):
+    sums = " ".join(f"static int add{n}(int n) {{ return n + {n}; }}" for n in range(1, 9))
+    checks = " ".join(f"assertEquals({n + 1}, Sums.add{n}(1));" for n in range(1, 9))
+    run = await tested(
+        sources(
+            Registry="class Registry { static int count; }",
+            Sums=f"class Sums {{ static {{ Registry.count = 1; }} {sums} }}",
+            SumsTest=f"class SumsTest {{ @Test void adds() {{ {checks} }} }}",
+            # The first to run has the initialiser's write to its name.
+            ATest="class ATest { @Test void loads() { new Sums(); } }",
+        )
+    )
+    new_loaders.clear()
+    assert (await checker.mutation(run)).result.counts["killed"] == 16
+    assert sum(new_loaders) < len(new_loaders) / 4
+
+
+async def test_a_suite_of_junit_3_runs_whole_and_its_red_test_hides_no_kill(open_project):
+    suite = """import junit.framework.*;
+    public class ASuiteTest {
+      public static class Cases extends TestCase {
+        public void testRuns() { new Tally().fee(1); }
+        public void testIsRed() { fail(); }
+      }
+      public static Test suite() {
+        TestSuite all = new TestSuite();
+        all.addTestSuite(Cases.class);
+        return all;
+      }
+    }"""
+    slow = """public class FeeTest { @org.junit.Test public void doubles() throws Exception {
+      Thread.sleep(100); org.junit.Assert.assertEquals(4, new Tally().fee(2));
+    } }"""
+    tests = {"src/test/java/ASuiteTest.java": suite, "src/test/java/FeeTest.java": slow}
+    files = {"pom.xml": pom([JUNIT4]), "src/main/java/Tally.java": TALLY, **tests}
+    project = await open_project(files)
+    async with project.checker as checker:
+        run = await checker.early_tests(await checker.compile(project.snapshot))
+        found = verdicts(await checker.mutation(run), "Tally")
+    assert list(found.values()) == ["uncovered", "killed", "killed"]
 
 
 async def test_a_mutant_that_stops_a_red_class_is_noticed_by_those_after_it(

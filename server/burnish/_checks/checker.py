@@ -168,8 +168,7 @@ class Checker:
     async def tests_for_mutants(self, compilation: Compilation, progress: Progress) -> TestRun:
         """Where nobody asks for the tests' own result. One green run of them all with coverage is
         enough to judge mutants, unless a class has tests that our loader does not find."""
-        is_plain = not (self._max_wait or any(module.differs for module in self.model.modules))
-        if is_plain and not settling.is_known(self._suites, compilation):
+        if not self._max_wait and not settling.is_known(self._suites, compilation):
             run = await self.early_tests(compilation, progress)
             if await settling.stands_alone(self._suites, run):
                 return run
@@ -265,14 +264,14 @@ class Checker:
         deadline = self._deadline()
         measuring = asyncio.ensure_future(self._tester.test(compilation, False, progress))
         try:
-            suites, errors = await settling.whole_suites(
+            suites, problems = await settling.whole_suites(
                 self._suites, compilation, deadline, progress
             )
             if any(suite.unfinished for suite in suites) and not needs_coverage:
-                run = settling.without_coverage(compilation, suites, errors)
+                run = settling.without_coverage(compilation, suites, problems)
             else:
                 early = await measuring
-                run = await settling.with_coverage(self._tester, early, suites, errors, progress)
+                run = await settling.with_coverage(self._tester, early, suites, problems, progress)
         finally:
             measuring.cancel()
         return await self.own_build.settle(run, progress, deadline=deadline)

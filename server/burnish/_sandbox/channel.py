@@ -31,10 +31,13 @@ _UNKNOWN = Blob("", b"")
 class JvmDied(AnalysisError):  # noqa: N818
     """`why` is a key of `_DEATHS`."""
 
-    def __init__(self, why: str, output: str = "") -> None:
+    def __init__(self, why: str, output: str = "", *, has_started: bool = True) -> None:
+        what = _DEATHS[why] if has_started else "did not start"
         super().__init__(
-            f"A JVM in the sandbox {_DEATHS[why]}{': ' + output[-600:] if output else '.'}",
-            "Try again. If it needs more memory, raise `sandbox.memory_mb`.",
+            f"A JVM in the sandbox {what}{': ' + output[-600:] if output else '.'}",
+            "Try again. If it needs more memory, raise `sandbox.memory_mb`."
+            if has_started
+            else "Check the JVM options in the build, and `sandbox.memory_mb`.",
         )
         self.why = why
         self.output = output
@@ -97,6 +100,7 @@ class Jvm:
         self._sending: asyncio.Future[None] | None = None
         self._on_event: OnEvent | None = None
         self._spoilt = False
+        self._has_spoken = False
         self._reader = asyncio.create_task(self._read())
 
     @property
@@ -178,7 +182,8 @@ class Jvm:
 
     async def _died(self, why: str) -> JvmDied:
         await self.close()
-        return JvmDied(why, f"{self._messages.noise}\n{self._process.errors}".strip())
+        output = f"{self._messages.noise}\n{self._process.errors}".strip()
+        return JvmDied(why, output, has_started=self._has_spoken)
 
     async def _send(self, line: bytes) -> None:
         greeting, self._greeting = self._greeting, b""
@@ -198,6 +203,7 @@ class Jvm:
         self._answer(None)
 
     def _receive(self, message: dict[str, Any]) -> None:
+        self._has_spoken = True
         if "event" in message:
             if self._on_event:
                 self._on_event(message["event"])

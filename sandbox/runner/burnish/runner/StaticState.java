@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +29,10 @@ final class StaticState {
   private final Map<Field, Long> fingerprints = new ConcurrentHashMap<>();
   private final Map<String, Optional<Field>> resolved = new HashMap<>();
   private final Map<Object, Long> aliases = Collections.synchronizedMap(new IdentityHashMap<>());
-  private boolean hasChanged;
+  // The fields that any run in this loader has changed, and those that earlier runs have.
+  private final Set<String> changed = new HashSet<>();
+  private final Set<String> leftovers = new HashSet<>();
+  private boolean hasMetLeftover;
 
   StaticState(StaticProbes probes, ClassLoader loader) {
     this.probes = probes;
@@ -38,6 +42,7 @@ final class StaticState {
   /** Before each run. */
   void watch() {
     probes.take();
+    leftovers.addAll(changed);
     StaticAccesses.PROPERTIES.clear();
     StaticAccesses.onInitialised(this::noteInitialValues);
   }
@@ -56,10 +61,11 @@ final class StaticState {
       different.addAll(changedOf(others));
       fields.addAll(different);
     }
-    hasChanged |= !different.isEmpty();
     StaticUse use = new StaticUse();
     fields.forEach(field -> use.used.add(name(field)));
     different.forEach(field -> use.changed.put(name(field), fingerprints.get(field)));
+    changed.addAll(use.changed.keySet());
+    hasMetLeftover |= !Collections.disjoint(leftovers, use.used);
     for (String key : new ArrayList<>(StaticAccesses.PROPERTIES.keySet())) {
       String before = StaticAccesses.PROPERTIES.remove(key).orElse(null);
       String now = System.getProperty(key);
@@ -71,9 +77,14 @@ final class StaticState {
     return use;
   }
 
-  /** Whether a field no longer holds what its class's initialiser gave it. */
-  boolean hasChanged() {
-    return hasChanged;
+  /** Whether these fields still hold what their classes' initialisers gave them. */
+  boolean areUnchanged(Collection<String> fields) {
+    return Collections.disjoint(changed, fields);
+  }
+
+  /** Whether a run has used a field that an earlier run had changed. */
+  boolean hasMetLeftover() {
+    return hasMetLeftover;
   }
 
   /** After each run. */

@@ -76,6 +76,7 @@ final class TestOperation {
   private boolean takeOver(RunTests request) {
     return !lastEpoch.isEmpty()
         && lastEpoch.equals(request.epoch)
+        && last.state.areUnchanged(request.usedFields)
         && (last.hasAllProbes() || request.mode == Mode.MUTANT)
         && last.redefine(new ClassContent(classes, request, last.hasAllProbes()));
   }
@@ -121,10 +122,13 @@ final class TestOperation {
         // The listener has not looked at what the last tests did.
         state.take();
       }
-      if (!(state.hasChanged() || listener.hasStoppedOne() || MutantSwitches.ranInInitialiser())) {
+      Unclaimed unclaimed = new Unclaimed();
+      unclaimed.metLeftover = state.hasMetLeftover();
+      if (!(unclaimed.metLeftover
+          || listener.hasStoppedOne()
+          || MutantSwitches.ranInInitialiser())) {
         lastEpoch = request.epoch;
       }
-      Unclaimed unclaimed = new Unclaimed();
       unclaimed.hits = classes.masks(Probes.take(), isMutant);
       unclaimed.initialisers = classes.masks(Probes.takeInitialisers(), isMutant);
       unclaimed.initialiserSteps = Probes.limitInitialisers(Long.MAX_VALUE);

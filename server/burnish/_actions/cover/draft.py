@@ -161,7 +161,8 @@ class TestDraft:
         """A mutant that a kept test sends into an endless loop is detected, and no longer a gap."""
         checker = self.context.checker
         run = await checker.early_tests(await checker.compile(self.snapshot))
-        self.gaps = (await survey(self.context, run, self.target)).gaps & self.survey.gaps
+        target = replace(self.target, lines=sorted(self.survey.gaps.lines))
+        self.gaps = (await survey(self.context, run, target)).gaps & self.survey.gaps
 
     async def formatted(self, candidate: Snapshot) -> Formatted:
         """Of a format check that Burnish cannot run, such as Checkstyle, the evidence says so."""

@@ -17,6 +17,8 @@ _UNIT_TESTS = ("**/Test*.class", "**/*Test.class", "**/*Tests.class", "**/*TestC
 _INTEGRATION_TESTS = ("**/IT*.class", "**/*IT.class", "**/*ITCase.class")
 _FILTERS = ("test", "includes", "excludes")
 _NESTED_CLASSES = ("**/*$*",)
+_MODULE_PATH = re.compile(r"""(?<!\S)(?:--module-path|-p)[=\s]+(?:"[^"]*"|'[^']*'|\S)+""")
+_ADDED_MODULES = re.compile(r"(?<!\S)--add-modules[=\s]+(\S+)")
 _PLUGIN_ENGINES = {
     "junit-jupiter-engine": frameworks.JUPITER_ENGINE,
     "junit-vintage-engine": frameworks.VINTAGE_ENGINE,
@@ -110,7 +112,8 @@ def differences(
         yield "Surefire runs the tests in several executions, each with its own settings"
     is_modular = any(has_descriptor(one, copy.files) for one in source_sets)
     for settings in (step.configuration for step in steps):
-        if is_modular and settings.flag("useModulePath"):
+        names_path = _MODULE_PATH.search(settings["argLine"].value or "")
+        if names_path or (is_modular and settings.flag("useModulePath")):
             yield "Surefire runs the tests on the module path"
         if settings["reuseForks"].value == "false":
             yield "Surefire starts a JVM for each test class"
@@ -171,6 +174,17 @@ def _shared_tags(steps: list[Step], name: str) -> tuple[str, ...]:
     return tags.pop() if len(tags) == 1 else ()
 
 
+def _on_classpath(line: str) -> str:
+    """An `argLine` without its module path, as the runner has those jars on its classpath."""
+
+    def of_the_jdk(option: re.Match[str]) -> str:
+        names = (name for name in option[1].split(",") if name.startswith(("java.", "jdk.")))
+        return " ".join(f"--add-modules={name}" for name in names)
+
+    rest, count = _MODULE_PATH.subn("", line)
+    return _ADDED_MODULES.sub(of_the_jdk, rest) if count else line
+
+
 def _jvm_arguments(step: Step, report: ModuleReport, directory: str) -> list[str]:
     """Raises `ValueError` if the quotes in `argLine` do not pair up."""
     settings = step.configuration
@@ -180,7 +194,7 @@ def _jvm_arguments(step: Step, report: ModuleReport, directory: str) -> list[str
         lambda found: report.properties.get(found[1], ""),
         settings["argLine"].value or "",
     )
-    words = shlex.shlex(line, posix=True)
+    words = shlex.shlex(_on_classpath(line), posix=True)
     words.whitespace_split, words.escape, words.commenters = True, "", ""
     properties: Mapping[str, str] = {
         "basedir": joined(ROOT, directory),

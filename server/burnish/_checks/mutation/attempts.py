@@ -13,6 +13,7 @@ from burnish._checks.mutation.plans import (
     nearer_to_the_build,
     observed_in,
     plan_for,
+    widened,
     with_churned,
 )
 from burnish._checks.mutation.source import Swap
@@ -38,10 +39,9 @@ async def screen(
     """As `try_mutant`, in the last run's loader if that is fit. `None` if that shows nothing, or
     if it would take slow tests to show a survivor."""
     plan = plan_for(module, [mutant], swap, tests, alone)
-    is_sample = not is_all or bool(not alone and module.dependencies.churned_by(tests))
-    plan = replace(plan, may_reuse=may_reuse and bool(plan.epoch), is_sample=is_sample)
+    plan = replace(plan, may_reuse=may_reuse and bool(plan.epoch), is_sample=not is_all)
     plan, run = await _settle(jvms, module, plan, swap, inf if alone else SLOW_SECONDS)
-    return _trial(module, mutant, plan, run) if run.is_conclusive(plan) else None
+    return trial_of(module, mutant, plan, run) if run.is_conclusive(plan) else None
 
 
 async def try_mutant(
@@ -60,7 +60,7 @@ async def try_mutant(
     while True:
         plan, run = await _settle(jvms, module, plan, swap)
         if run.is_conclusive(plan):
-            return _trial(module, mutant, plan, run)
+            return trial_of(module, mutant, plan, run)
         plan = replace(in_build_order(module, plan, [*first.tests, *plan.tests]), is_sample=False)
 
 
@@ -75,15 +75,15 @@ async def try_together(
     plan = with_churned(module, plan_for(module, mutants, swap, tests, alone=False), tests)
     plan = in_build_order(module, plan, plan.tests)
     while True:
-        run = await run_once(jvms, module, plan, swap)
-        if run.detection or run.transcript.death:
-            return run.detection.test if run.detection else None
-        if not run.wider:
+        transcript = await run_once(jvms, module, plan, swap)
+        if (detection := plan.detection_in(transcript)) or transcript.death:
+            return detection.test if detection else None
+        if not (wider := widened(module, plan, transcript, None)):
             break
-        plan = run.wider
-    trial, trials = _trial(module, mutants[0], plan, run), []
+        plan = wider
+    trial, trials = trial_of(module, mutants[0], plan, PlanRun(transcript, None)), []
     for mutant, switch in zip(mutants, swap.switches, strict=True):
-        passed = trial.passed - _led_past(module, mutant, switch, plan, run.transcript)
+        passed = trial.passed - _led_past(module, mutant, switch, plan, transcript)
         trials.append(replace(trial, subject=subject_of(mutant, module), passed=passed))
     return trials
 
@@ -106,7 +106,7 @@ async def _settle(
     worth a plan of more than `most_seconds`."""
     while True:
         run = await run_plan(jvms, module, plan, swap)
-        if run.failed_control and run.transcript.was_reused:
+        if run.blames_kept_loader:
             plan = replace(plan, may_reuse=False)
         elif run.failed_control:
             plan = nearer_to_the_build(module, plan, run.failed_control)
@@ -116,7 +116,7 @@ async def _settle(
             return plan, run
 
 
-def _trial(module: ModuleTests, mutant: Mutant, plan: Plan, run: PlanRun) -> Trial:
+def trial_of(module: ModuleTests, mutant: Mutant, plan: Plan, run: PlanRun) -> Trial:
     transcript, tests = run.transcript, plan.tests
     hits = transcript.hits
     if transcript.death:

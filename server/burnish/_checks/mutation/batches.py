@@ -8,6 +8,7 @@ from operator import attrgetter
 from burnish._checks.results import TestResult
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
+from burnish._checks.testing.transcript import containers_of
 
 # A mutant is in an endless loop if it takes this many more steps than the test did without it.
 STEP_FACTOR = 50
@@ -53,6 +54,13 @@ def _batch(tests: Sequence[TestResult], floor: float, module: ModuleTests) -> Ba
     # Whichever test is first in a fresh loader pays for what all of them share.
     limit = floor + _SECONDS_FACTOR * (max(test.seconds for test in tests) + module.longest_setup)
     steps = _STEP_FLOOR + STEP_FACTOR * max(test.steps for test in tests)
-    selectors = tuple(test.selector for test in tests)
     initialiser_steps = _STEP_FLOOR + STEP_FACTOR * module.initialiser_steps
-    return Batch(limit, limit, limit, steps, selectors, initialiser_steps)
+    return Batch(limit, limit, limit, steps, _selectors(tests, module), initialiser_steps)
+
+
+def _selectors(tests: Sequence[TestResult], module: ModuleTests) -> tuple[str, ...]:
+    """JUnit 4 searches a suite for each test that is named, so a whole one is named instead."""
+    if not module.is_ordered_suite(tests):
+        return tuple(test.selector for test in tests)
+    outermost = ([*containers_of(test.selector), test.selector][0] for test in tests)
+    return tuple(dict.fromkeys(outermost))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
+from functools import partial
 
 from burnish._checks.jvms import Jvms, RunnerKind
 from burnish._checks.mutation.batches import patient
@@ -11,7 +12,7 @@ from burnish._checks.mutation.plans import Plan, PlanRun, widened
 from burnish._checks.mutation.source import Swap
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.transcript import Transcript, execute
+from burnish._checks.testing.transcript import Transcript, execute, is_within
 from burnish._core.errors import AnalysisError
 from burnish._sandbox.channel import Jvm
 
@@ -31,9 +32,13 @@ async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
             detection = plan.detection_in(transcript)
             if detection and detection.may_be_chance and not was_late:
                 was_late, batches = True, [patient(batch) for batch in batches]
+                plan = replace(plan, may_reuse=False)
+            elif detection and transcript.met_leftover:
+                return PlanRun(transcript, detection)
             elif detection or not transcript.death:
-                run = _read(module, plan, transcript, detection)
-                if run.wider or not detection:
+                wider = widened(module, plan, transcript, detection)
+                run = PlanRun(transcript, detection, wider=wider)
+                if wider or not detection:
                     return run
                 again = replace(plan, may_reuse=transcript.was_reused)
                 doubt = await _control(next_runner, module, again, swap, detection, batches)
@@ -42,18 +47,10 @@ async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
     raise NoVerdictError("The JVM died again and again, and not through the mutant.")
 
 
-async def run_once(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> PlanRun:
-    """With no control, so a detection is only a hint."""
+async def run_once(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> Transcript:
+    """With no control, so a failure is only a hint."""
     async with _runners(jvms, module, plan) as next_runner:
-        transcript = await _execute(await next_runner(), module, plan, swap, plan.batches(module))
-    return _read(module, plan, transcript, plan.detection_in(transcript))
-
-
-def _read(
-    module: ModuleTests, plan: Plan, transcript: Transcript, detection: Detection | None
-) -> PlanRun:
-    run = PlanRun(transcript, detection)
-    return replace(run, wider=widened(module, plan, run))
+        return await _execute(await next_runner(), module, plan, swap, plan.batches(module))
 
 
 async def _control(
@@ -69,7 +66,7 @@ async def _control(
     It is in the same JVM if that lives, since what earlier runs left there may be the cause. In a
     kept context a test may also fail every other time, or once after another mutant's leavings.
     """
-    without = Swap(swap.classes if swap.switches else {}, ())
+    without = swap.switched_off()
     swaps, batches = [without], _until(batches, detection)
     if plan.may_reuse and any(map(module.shares_context, plan.tests)):
         killer = replace(plan, groups=module.dependencies.groups([detection.test]))
@@ -106,10 +103,11 @@ async def _execute(
         switched_on=swap.switches,
         epoch=plan.epoch,
         may_reuse=plan.may_reuse and not plan.needs_own_jvm,
+        used_fields=module.dependencies.state_of(plan.tests),
     )
 
 
 def _until(batches: list[Batch], detection: Detection) -> list[Batch]:
-    selector = detection.test.selector
-    last = next(index for index, batch in enumerate(batches) if selector in batch.selectors)
+    selects = partial(is_within, detection.test.selector)
+    last = next(index for index, batch in enumerate(batches) if any(map(selects, batch.selectors)))
     return batches[: last + 1]

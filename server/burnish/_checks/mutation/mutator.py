@@ -7,16 +7,14 @@ from dataclasses import replace
 
 from burnish._checks.compiling.compilation import Compilation, is_compiled
 from burnish._checks.jvms import Jvms
-from burnish._checks.mutation.attempts import screen, try_mutant
+from burnish._checks.mutation.kill_matrix import KillMatrix
 from burnish._checks.mutation.reach import Reach, Tests, can_judge
 from burnish._checks.mutation.run import MutationRun
-from burnish._checks.mutation.source import MutantSource, Swap
-from burnish._checks.mutation.testing import AHEAD, MutantTesting, OpenMutant
-from burnish._checks.mutation.trials import Trial, Trials
+from burnish._checks.mutation.source import MutantSource
+from burnish._checks.mutation.testing import MutantTesting, OpenMutant
+from burnish._checks.mutation.trials import Trials
 from burnish._checks.results import Mutant, MutantResult, TestResult
-from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.run import TestRun
-from burnish._core.concurrency import gather
 from burnish._core.errors import AnalysisError
 from burnish._core.progress import Progress, Step
 
@@ -95,37 +93,8 @@ class Mutator:
     async def kills(
         self, run: TestRun, mutants: list[Mutant], tests: list[TestResult], by_assertion: bool
     ) -> dict[str, list[str]]:
-        ids = {test.id for test in tests}
-        reach = Reach(run)
-        kills: dict[str, list[str]] = {mutant.key: [] for mutant in mutants}
-        able: dict[str, list[tuple[ModuleTests, TestResult]]] = {m.key: [] for m in mutants}
-
-        def is_kill(trial: Trial | None) -> bool:
-            return bool(trial and trial.verdict == "killed" and trial.by_assertion >= by_assertion)
-
-        for mutant in mutants:
-            for module, infected in reach.infected(mutant):
-                known = {t.killer for t in self.trials.holding(mutant, module) if is_kill(t)}
-                own = [test for test in infected if test.id in ids]
-                kills[mutant.key] += [test.id for test in own if test.id in known]
-                able[mutant.key] += [(module, test) for test in own if test.id not in known]
-
-        async def try_each(mutant: Mutant, swap: Swap) -> None:
-            for module, test in able[mutant.key]:
-                attempt = (self._jvms, module, mutant, swap, [test])
-                trial = await screen(*attempt, is_all=True, alone=True)
-                if not trial and module.shares_context(test):
-                    trial = await try_mutant(*attempt, alone=True)
-                if trial and is_kill(trial):
-                    kills[mutant.key].append(test.id)
-                    self.trials.record(mutant, trial)
-
-        tried = [mutant for mutant in mutants if able[mutant.key]]
-        for start in range(0, len(tried), AHEAD):
-            some = tried[start : start + AHEAD]
-            swaps = await self.source.switched(run.compilation, some)
-            await gather(try_each(mutant, swaps[mutant.key]) for mutant in some)
-        return kills
+        matrix = KillMatrix(self._jvms, self.source, self.trials, by_assertion)
+        return await matrix.of(run, mutants, tests)
 
     def _known(self, mutant: Mutant, reach: Reach) -> MutantResult | OpenMutant:
         covering = reach.covering(mutant)

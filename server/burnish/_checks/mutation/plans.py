@@ -72,9 +72,19 @@ class PlanRun:
     wider: Plan | None = None
 
     def is_conclusive(self, plan: Plan) -> bool:
-        """What a past run has left in a loader can hide a mutant."""
-        is_partial = plan.is_sample or self.wider or self.transcript.was_reused
-        return bool(self.detection) or not is_partial
+        return bool(self.detection) or not (self.wider or _is_partial(plan, self.transcript))
+
+    @property
+    def blames_kept_loader(self) -> bool:
+        """Whether what a past run has left there may be why a test failed."""
+        if self.failed_control:
+            return self.transcript.was_reused
+        return bool(self.detection) and self.transcript.met_leftover
+
+
+def _is_partial(plan: Plan, transcript: Transcript) -> bool:
+    """What a past run has left in a loader can hide a mutant."""
+    return plan.is_sample or transcript.was_reused
 
 
 def plan_for(
@@ -85,12 +95,16 @@ def plan_for(
     alone: bool,
 ) -> Plan:
     asked = {test.id for test in tests}
-    sets_up = any(module.shared.get(mutant.class_name, 0) & mutant.reach for mutant in mutants)
     return Plan(
         module.dependencies.groups(tests),
         lambda test: test.id in asked if alone else can_judge(module, test),
-        epoch=module.epoch if swap.switches and not sets_up else "",
+        epoch_for(module, mutants, swap),
     )
+
+
+def epoch_for(module: ModuleTests, mutants: Sequence[Mutant], swap: Swap) -> str:
+    sets_up = any(module.shared.get(mutant.class_name, 0) & mutant.reach for mutant in mutants)
+    return module.epoch if swap.switches and not sets_up else ""
 
 
 def with_churned(module: ModuleTests, plan: Plan, tests: Sequence[TestResult]) -> Plan:
@@ -118,15 +132,17 @@ def nearer_to_the_build(module: ModuleTests, plan: Plan, control: Transcript) ->
     return replace(plan, groups=_by_suite(kept), counts=lambda test: test.id in judges)
 
 
-def widened(module: ModuleTests, plan: Plan, run: PlanRun) -> Plan | None:
+def widened(
+    module: ModuleTests, plan: Plan, transcript: Transcript, detection: Detection | None
+) -> Plan | None:
     """With the tests that share the static state which the mutant has changed, if it matters."""
-    if plan.is_whole_suite or not run.is_conclusive(plan):
+    if plan.is_whole_suite or (not detection and _is_partial(plan, transcript)):
         return None
     dependencies, tests = module.dependencies, plan.tests
-    observed = observed_in(run.transcript, tests)
-    if run.detection:
+    observed = observed_in(transcript, tests)
+    if detection:
         # The killer did not get to its end, so what it left says nothing.
-        killer = run.detection.test
+        killer = detection.test
         use = observed.pop(killer.id, StaticUse())
         tests = [test for test in tests if test.id in observed or test is killer]
         missing = dependencies.unmet({killer.id: use}, {test.id for test in plan.tests})
@@ -140,7 +156,7 @@ def widened(module: ModuleTests, plan: Plan, run: PlanRun) -> Plan | None:
     if not missing and not (disturbed and is_shuffled):
         return None
     # The tests after the killer are needed only if it turns out to be none.
-    if run.detection and not plan.in_build_order:
+    if detection and not plan.in_build_order:
         return replace(in_build_order(module, plan, [*tests, *missing]), is_sample=True)
     return in_build_order(module, plan, [*plan.tests, *missing])
 

@@ -79,7 +79,9 @@ class MutationRun:
         if self.run.unfinished:
             return "Mutants were not tested, since the suite was stopped after `tests.max_wait`."
         if self.run.errors:
-            return "Mutants were not tested, since the tests could not run."
+            return " ".join(("Mutants were not tested.", *self.run.errors))
+        if self.run.compilation.ok:
+            return "Mutants were not tested where only the project's own build can run the tests."
         return "Mutants were not tested where the code or its tests do not compile."
 
     def _notes(self) -> Iterator[str]:

@@ -46,6 +46,10 @@ class Swap:
     # Empty where the method was too long to hold both bodies, so that the mutant is always live.
     switches: tuple[int, ...]
 
+    def switched_off(self) -> "Swap":
+        """With the same class files where it can, so that a kept loader need not change."""
+        return Swap(self.classes if self.switches else {}, ())
+
     @classmethod
     def of_all(cls, swaps: Sequence["Swap"]) -> "Swap | None":
         """`None` if they cannot be live together."""

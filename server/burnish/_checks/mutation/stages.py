@@ -11,6 +11,18 @@ _FIRST_SIZE = 48
 # Tests that take longer than this in all are worth sharing with other mutants.
 _ALONE_SECONDS = 1.0
 _GROUP_SIZE = 12
+# What a fresh loader adds, which tests that change static state need.
+_LOADER_SECONDS = 0.05
+
+
+def efforts_in(module: ModuleTests) -> dict[str, float]:
+    """By id, about how many seconds it takes to try a test on a mutant."""
+
+    def effort(test: TestResult) -> float:
+        _, cost = module.dependencies.company_of(test)
+        return cost + test.setup_seconds / 10 + _LOADER_SECONDS * module.dependencies.is_tied(test)
+
+    return {test.id: effort(test) for test in module.dependencies.tests}
 
 
 def first_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
@@ -21,6 +33,13 @@ def first_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestR
 
 def second_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
     return _likeliest(module, tests, _ALONE_SECONDS)
+
+
+def is_enough(
+    module: ModuleTests, sample: Sequence[TestResult], tests: Sequence[TestResult]
+) -> bool:
+    """Whether a run of the sample, in any order, can show a survivor."""
+    return len(sample) == len(tests) and not module.dependencies.churned_by(tests)
 
 
 def _likeliest(

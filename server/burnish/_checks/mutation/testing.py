@@ -11,7 +11,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from burnish._checks.jvms import Jvms
 from burnish._checks.mutation import stages
@@ -61,6 +61,7 @@ class MutantTesting:
         self._run = run
         self._on_result = on_result
         self._kills: Counter[tuple[str, str, str]] = Counter()
+        self._efforts = cache(stages.efforts_in)
         self._swaps: dict[str, Swap] = {}
         self._fetching = asyncio.Lock()
 
@@ -103,7 +104,7 @@ class MutantTesting:
             if not (sample := stages.first_sample(module, tests)):
                 return None
             job.has_run = True
-            is_all = len(sample) == len(tests)
+            is_all = stages.is_enough(module, sample, tests)
             return await screen(self._jvms, module, job.mutant, swap, sample, is_all=is_all)
 
         await self._attempt(job, attempt)
@@ -111,7 +112,7 @@ class MutantTesting:
     async def _try_more(self, job: OpenMutant) -> None:
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
             sample = stages.second_sample(module, tests)
-            is_all = len(sample) == len(tests) and not module.dependencies.churned_by(tests)
+            is_all = stages.is_enough(module, sample, tests)
             tried = {test.id for test in stages.first_sample(module, tests)}
             if not is_all and all(test.id in tried for test in sample):
                 return None
@@ -165,7 +166,7 @@ class MutantTesting:
     ) -> None:
         try:
             for module, tests in job.tests:
-                ordered = sorted(tests, key=self._promise(job.mutant))
+                ordered = sorted(tests, key=self._promise(job.mutant, module))
                 if trial := await attempt(module, ordered):
                     self._note(job, module, trial)
                 if job.is_decided:
@@ -196,18 +197,20 @@ class MutantTesting:
         elif job.has_run:
             self._on_result(job.mutant, job.unnoticed.so_far())
 
-    def _promise(self, mutant: Mutant) -> Callable[[TestResult], tuple[bool, bool, float]]:
+    def _promise(
+        self, mutant: Mutant, module: ModuleTests
+    ) -> Callable[[TestResult], tuple[bool, bool, float]]:
         """The last killer first, and last those that only share a context with the mutant.
         Otherwise the quickest, counting a likelier one as quicker."""
         killers = self._trials.killers(mutant)
+        efforts = self._efforts(module)
         simple_name = mutant.class_name.rpartition(".")[2].partition("$")[0]
 
         def promise(test: TestResult) -> tuple[bool, bool, float]:
             odds = 1 + 20 * self._kills[mutant.class_name, mutant.method, test.id]
             odds *= 20 if simple_name in test.suite else 1
             is_indirect = not test.hits.get(mutant.class_name, 0) & mutant.infection
-            seconds = 0.001 + test.seconds + test.setup_seconds / 10
-            return test.id not in killers, is_indirect, seconds / odds
+            return test.id not in killers, is_indirect, efforts[test.id] / odds
 
         return promise
 

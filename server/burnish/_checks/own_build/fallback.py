@@ -66,7 +66,12 @@ class OwnBuild:
             try:
                 async with asyncio.timeout_at(deadline):
                     if module.own_build_only and run.compilation.result.status != "failed":
-                        run = await self._with_all(run, module, leave_slow, progress)
+                        why = str(module.no_tests_reason)
+                        run = await self._with_all(run, module, why, leave_slow, progress)
+                    elif module.differs and module.name in run.problems:
+                        # The step that Burnish leaves out may make what their JVM needs.
+                        why = f"They did not run in Burnish's runner, and {module.differs}."
+                        run = await self._with_all(run, module, why, leave_slow, progress)
                     elif module.differs and tested and run.is_early:
                         run = await self._with_confirmed(run, tested, leave_slow, progress)
                     elif module.differs and tested:
@@ -204,19 +209,20 @@ class OwnBuild:
         return _noted(replace(run, unmeasured=(*run.unmeasured, *others)), note)
 
     async def _with_all(
-        self, run: TestRun, module: Module, leave_slow: bool, progress: Progress
+        self, run: TestRun, module: Module, why: str, leave_slow: bool, progress: Progress
     ) -> TestRun:
-        snapshot, why = run.compilation.snapshot, module.no_tests_reason
+        snapshot = run.compilation.snapshot
+        others = {name: problem for name, problem in run.problems.items() if name != module.name}
         if leave_slow and (earlier := self._to_postpone(snapshot, module, None)):
-            return replace(run, postponed=(*run.postponed, *earlier))
+            return replace(run, postponed=(*run.postponed, *earlier), problems=others)
         try:
             cases = await self._stored_cases(snapshot, module, [], progress)
         except AnalysisError as error:
             problem = f"The tests of {module.name} could not run. {why} {error.cause}"
-            return replace(run, errors=(*run.errors, problem))
+            return replace(run, problems={module.name: problem, **run.problems})
         found = self._latest[module.name] = results_of(cases, module, snapshot)
         note = f"{module.name}: the tests ran with {self._tool}, which is slower. {why}"
-        return _noted(replace(run, unmeasured=(*run.unmeasured, *found)), note)
+        return _noted(replace(run, unmeasured=(*run.unmeasured, *found), problems=others), note)
 
     async def _stored_cases(
         self, snapshot: Snapshot, module: Module, tests: list[TestResult], progress: Progress

@@ -28,11 +28,12 @@ class Dependencies:
                 writers[field].append(test)
         self._writers = {f: some for f, some in writers.items() if len(some) <= _MOST_WRITERS}
         self._shared = frozenset(self._writers)
-        self._churning = writers.keys() - self._shared
+        self._changing = frozenset(writers)
+        self._churning = self._changing - self._shared
         self._suite = cache(lambda suite: [test for test in self.tests if test.suite == suite])
-        self._company: dict[str, tuple[list[TestResult], float]] = {}
+        self._company = cache(lambda place: self._with_cost(self.tests[place]))
         self._has_fixture = cache(lambda suite: has_fixture(self._suite(suite)))
-        self._is_ordered = cache(lambda suite: is_ordered(self._suite(suite)))
+        self.is_ordered = cache(lambda suite: is_ordered(self._suite(suite)))
 
     def in_order(self, tests: Iterable[TestResult]) -> list[TestResult]:
         """Each once. One that is not known comes last."""
@@ -44,10 +45,11 @@ class Dependencies:
 
     def company_of(self, test: TestResult) -> tuple[list[TestResult], float]:
         """The test with its prerequisites, and the seconds that they take together."""
-        if test.id not in self._company:
-            tests = self.with_prerequisites([test])
-            self._company[test.id] = tests, sum(each.cost for each in tests)
-        return self._company[test.id]
+        return self._company(self._place(self._leader(test)))
+
+    def is_tied(self, test: TestResult) -> bool:
+        """Whether it needs another test, or leaves static state that another may need."""
+        return bool(test.statics.changed) or len(self.company_of(test)[0]) > 1
 
     def groups(
         self, tests: Collection[TestResult], apart: Collection[str] = ()
@@ -72,6 +74,10 @@ class Dependencies:
         placed: set[str] = set()
         groups = (self._closure([test], predecessors, placed) for test in tests)
         return [group for group in groups if group]
+
+    def state_of(self, tests: Iterable[TestResult]) -> list[str]:
+        """The fields that these use, of those that any test changes."""
+        return sorted({field for test in tests for field in self._changing & test.statics.used})
 
     def churned_by(self, tests: Iterable[TestResult]) -> set[str]:
         """The fields that these change and that too many others do for `groups` to heed them."""
@@ -118,8 +124,18 @@ class Dependencies:
     def _prerequisites(self, test: TestResult) -> Iterator[TestResult]:
         if test.id in self._places:
             yield from self._earlier_writers(test.statics, self._place(test))
-            if self._is_ordered(test.suite):
+            if (leader := self._leader(test)).id != test.id:
+                yield leader
+            elif self.is_ordered(test.suite):
                 yield from self._suite(test.suite)
+
+    def _leader(self, test: TestResult) -> TestResult:
+        """The first of an ordered suite stands for all of it, which may be thousands."""
+        return self._suite(test.suite)[0] if self.is_ordered(test.suite) else test
+
+    def _with_cost(self, test: TestResult) -> tuple[list[TestResult], float]:
+        tests = self.with_prerequisites([test])
+        return tests, sum(each.cost for each in tests)
 
     def _closure(
         self,

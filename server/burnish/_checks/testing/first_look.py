@@ -7,7 +7,7 @@ from dataclasses import replace
 from burnish._checks.results import TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.module_view import ModuleView
-from burnish._checks.testing.selection import Selection, changed_classes, changed_files
+from burnish._checks.testing.selection import Selection, changed_files, classes_among
 
 # Of one test, and of a selection that is worth a first look.
 _SLOW_SECONDS = 1.0
@@ -27,9 +27,10 @@ def first_look(
     if sum(map(_seconds, due.values())) <= _SLOW_SECONDS:
         return None
 
-    edited = changed_classes(old.view, view)
+    files = changed_files(old.view, view)
+    edited = classes_among(files, view)
     # After an edit of main code alone, a suite has the tests that it had, and can run in part.
-    is_main_only = len(edited) == len(changed_files(old.view, view))
+    is_main_only = len(edited) == len(files)
     is_main_only &= not any(map(old.view.is_test_class, edited))
     unknown = set() if is_main_only else chosen.suites
 

@@ -49,6 +49,7 @@ class Reached:
 @dataclass
 class Unclaimed(Reached):
     was_reused: bool
+    met_leftover: bool
     initialiser_steps: int
 
 
@@ -64,6 +65,7 @@ class RunTests(Request[Unclaimed]):
     switched_on: Sequence[int]
     epoch: str
     may_reuse: bool
+    used_fields: Sequence[str]
 
 
 @dataclass

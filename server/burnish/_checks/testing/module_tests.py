@@ -1,7 +1,8 @@
 """The results of one module's tests, and who ran what."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +56,12 @@ class ModuleTests:
             self._sharing[test.suite] = suite_traits.shares_context(self.view, _run_by([test]))
         return self._sharing[test.suite]
 
+    def is_ordered_suite(self, tests: Sequence[TestResult]) -> bool:
+        """Whether these are all the tests of one suite, in which they lean on each other."""
+        suite = tests[0].suite
+        is_all = self._suite_sizes[suite] == len(tests) and all(t.suite == suite for t in tests)
+        return is_all and self.dependencies.is_ordered(suite)
+
     def facts_of(self, name: str) -> ClassFacts | None:
         if name not in self._facts_by_name:
             blob = self.view.blob_of(name)
@@ -94,6 +101,10 @@ class ModuleTests:
     @cached_property
     def longest_setup(self) -> float:
         return max((test.setup_seconds for test in self.tests.values()), default=0.0)
+
+    @cached_property
+    def _suite_sizes(self) -> Counter[str]:
+        return Counter(test.suite for test in self.tests.values())
 
     @cached_property
     def _facts_by_name(self) -> dict[str, ClassFacts | None]:

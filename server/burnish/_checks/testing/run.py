@@ -1,8 +1,8 @@
 """The results of a snapshot's tests, and what they cover."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
@@ -29,7 +29,8 @@ class TestRun:
     postponed: tuple[TestResult, ...] = ()
     # What the whole suite had not got to when the wait for it ended.
     unfinished: tuple[TestResult, ...] = ()
-    errors: tuple[str, ...] = ()
+    # By module, why its tests could not run.
+    problems: Mapping[str, str] = field(default_factory=dict)
     # Tests that ran without coverage, such as those that only the project's own build can run.
     unmeasured: tuple[TestResult, ...] = ()
     # What that build was asked, and why.
@@ -41,6 +42,10 @@ class TestRun:
             *(t for module in self.modules for t in _by_id(module.tests.values())),
             *self.unmeasured,
         )
+
+    @property
+    def errors(self) -> tuple[str, ...]:
+        return tuple(self.problems.values())
 
     @property
     def is_settled(self) -> bool:

@@ -54,9 +54,8 @@ def changed_files(old: ModuleView, new: ModuleView) -> set[str]:
     return {path for path in changed if new.may_read(path)}
 
 
-def changed_classes(old: ModuleView, new: ModuleView) -> set[str]:
-    files = (file for file in changed_files(old, new) if file.endswith(".class"))
-    return {name for file in files for name in new.names_of(file)}
+def classes_among(files: Iterable[str], view: ModuleView) -> set[str]:
+    return {name for file in files if file.endswith(".class") for name in view.names_of(file)}
 
 
 def distance(old: ModuleTests, new: ModuleView) -> int:
@@ -93,11 +92,12 @@ def select(old: ModuleTests, view: ModuleView, facts: Facts) -> Selection | None
 
 def _changes(old: ModuleTests, new: ModuleTests) -> tuple[dict[str, _Change], set[str]]:
     """For each class that changed, how; and the suites that stand in changed files."""
-    if not all(file.endswith(".class") for file in changed_files(old.view, new.view)):
+    files = changed_files(old.view, new.view)
+    if not all(file.endswith(".class") for file in files):
         raise _AffectsAll
     changes: dict[str, _Change] = {}
     suites: set[str] = set()
-    for name in changed_classes(old.view, new.view):
+    for name in classes_among(files, new.view):
         neighbours = _suites_beside(name, old.view) | _suites_beside(name, new.view)
         change = _compare(name, old, new, in_suite=bool(neighbours))
         if not neighbours and change.mask & old.shared.get(name, 0):

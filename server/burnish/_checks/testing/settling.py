@@ -1,6 +1,6 @@
 """Joins the early answer with the whole suite's, which has the last word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from burnish._checks.compiling.compilation import Compilation
@@ -31,23 +31,23 @@ async def stands_alone(suites: WholeSuites, run: TestRun) -> bool:
 
 async def whole_suites(
     suites: WholeSuites, compilation: Compilation, deadline: float | None, progress: Progress
-) -> tuple[list[SuiteRun], list[str]]:
+) -> tuple[list[SuiteRun], dict[str, str]]:
     """Of each module that compiles, and why the others could not run."""
-    errors: list[str] = []
+    problems: dict[str, str] = {}
 
     async def result(view: ModuleView) -> SuiteRun | None:
         try:
             return await suites.result(view, deadline, progress)
         except AnalysisError as error:
-            errors.append(view.could_not_run(error))
+            problems[view.module.name] = view.could_not_run(error)
             return None
 
     runs = await gather(result(view) for view in views_of(compilation) if view.compiles)
-    return [run for run in runs if run], errors
+    return [run for run in runs if run], problems
 
 
 def without_coverage(
-    compilation: Compilation, suites: Sequence[SuiteRun], errors: Sequence[str]
+    compilation: Compilation, suites: Sequence[SuiteRun], problems: Mapping[str, str]
 ) -> TestRun:
     return TestRun(
         compilation,
@@ -55,7 +55,7 @@ def without_coverage(
         modules=(),
         unmeasured=tuple(suite.tests[name] for suite in suites for name in sorted(suite.tests)),
         unfinished=tuple(test for suite in suites for test in suite.unfinished),
-        errors=tuple(errors),
+        problems=problems,
     )
 
 
@@ -63,18 +63,18 @@ async def with_coverage(
     tester: Tester,
     early: TestRun,
     suites: Sequence[SuiteRun],
-    errors: Sequence[str],
+    suite_problems: Mapping[str, str],
     progress: Progress,
 ) -> TestRun:
     by_module = {suite.view.module.name: suite for suite in suites}
-    problems = [*early.errors, *errors]
+    problems = {**early.problems, **suite_problems}
 
     async def settled(tests: ModuleTests) -> ModuleTests | None:
         suite = by_module.get(tests.view.module.name)
         try:
             return await tester.settled(tests, suite, progress) if suite else None
         except AnalysisError as error:
-            problems.append(tests.view.could_not_run(error))
+            problems[tests.view.module.name] = tests.view.could_not_run(error)
             return None
 
     modules = await gather(map(settled, early.modules))
@@ -83,5 +83,5 @@ async def with_coverage(
         is_early=False,
         modules=tuple(module for module in modules if module),
         unfinished=tuple(test for suite in suites for test in suite.unfinished),
-        errors=tuple(dict.fromkeys(problems)),
+        problems=problems,
     )

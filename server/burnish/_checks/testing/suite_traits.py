@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 from burnish._checks.testing.module_view import ModuleView
 
-# An order, one instance for all of a class's tests, or TestNG, which has both.
-_ORDERED = (b"MethodOrder", b"TestClassOrder", b"PER_CLASS", b"org/testng/")
+# An order, one instance for all of a class's tests, or TestNG, which has both. JUnit 3's `suite()`
+# runs whole, whichever of its tests is asked for.
+_ORDERED = (
+    *(b"MethodOrder", b"TestClassOrder", b"PER_CLASS", b"org/testng/"),
+    b"()Ljunit/framework/Test;",
+)
 _ORDERED_BY_DEFAULT = re.compile(r"(?i)testmethod\.order\.default|lifecycle\.default\W+per_class")
 _PLATFORM_SETTINGS = "junit-platform.properties"
 _CLASS_FIXTURE = (

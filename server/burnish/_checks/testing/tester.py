@@ -41,13 +41,13 @@ class Tester:
         modules: list[ModuleTests] = []
         # For each module that had only a first look, the tests that wait.
         waiting: list[list[TestResult]] = []
-        errors: list[str] = []
+        problems: dict[str, str] = {}
 
         async def test_module(view: ModuleView) -> None:
             try:
                 tests, left = await self._test_module(view, facts, leave_slow, progress)
             except AnalysisError as error:
-                errors.append(view.could_not_run(error))
+                problems[view.module.name] = view.could_not_run(error)
             else:
                 modules.append(tests)
                 waiting.extend([] if left is None else [left])
@@ -62,7 +62,7 @@ class Tester:
             is_early=True,
             is_provisional=bool(waiting),
             postponed=tuple(test for tests in waiting for test in tests),
-            errors=tuple(errors),
+            problems=problems,
         )
 
     def nearest(self, view: ModuleView) -> ModuleTests | None:

@@ -49,6 +49,8 @@ class Transcript:
     is_cut_short: bool = False
     # It ran, or may have run, in the loader and the contexts of an earlier run.
     was_reused: bool = False
+    # A test has used, or may have used, a static field that such a run had changed.
+    met_leftover: bool = False
 
     @property
     def gave_up(self) -> bool:
@@ -105,11 +107,13 @@ async def execute(
     switched_on: Sequence[int] = (),
     epoch: str = "",
     may_reuse: bool = False,
+    used_fields: Sequence[str] = (),
     on_unit: Callable[[Transcript], None] | None = None,
     deadline: float | None = None,
 ) -> Transcript:
-    """With an `epoch`, the runner keeps its loader for a later run that `may_reuse` it."""
-    transcript = Transcript(was_reused=may_reuse)
+    """With an `epoch`, the runner keeps its loader for a later run that `may_reuse` it, and
+    whose `used_fields` no test has changed there."""
+    transcript = Transcript(was_reused=may_reuse, met_leftover=may_reuse)
 
     def hear(message: object) -> None:
         transcript.hear(event := TestEvent.model_validate(message))
@@ -127,6 +131,7 @@ async def execute(
         switched_on,
         epoch,
         may_reuse,
+        used_fields,
     )
     try:
         async with asyncio.timeout_at(deadline):
@@ -143,6 +148,7 @@ async def execute(
         transcript.death = JvmDied("error", error.trace.partition("\n")[0])
     else:
         transcript.hits, transcript.was_reused = reply.hits, reply.was_reused
+        transcript.met_leftover = reply.met_leftover
         transcript.initialiser_steps = reply.initialiser_steps
         transcript.initialisers = merged(transcript.initialisers, reply.initialisers)
     return transcript

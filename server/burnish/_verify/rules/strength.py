@@ -6,12 +6,14 @@ from burnish._checks.checker import TestRun
 from burnish._checks.results import Coverage, Mutant, TestResult
 from burnish._checks.testing.queries import lines_run, main_files_run_by
 from burnish._syntax.assertions import only_runs
-from burnish._syntax.source import parse
+from burnish._syntax.source import JavaFile, Member, parse
 from burnish._verify.case import Case, Runs
 from burnish._verify.observations import Observation, broken, held
 from burnish._verify.rules.new_tests import added_tests, new_in
 from burnish._verify.rules.testing import in_question
 
+# More would keep the runners busy, on mutants that no test is left for.
+_MUTANTS_AT_ONCE = 8
 # Two for each type, as a test may expect the very first.
 _WRONG_RESULTS = {
     "void": [""],
@@ -62,49 +64,64 @@ async def on_wrong_code(case: Case, runs: Runs) -> AsyncIterator[Observation]:
     written = [*new_in(case, run), *in_question(case, run)]
     if not (tests := [test for test in run.tests if test in written and test.status == "passed"]):
         return
-    paths = main_files_run_by(tests, run)
-    # This lists the mutants with what is known of them, and runs none.
-    listing = await case.checker.mutation(run, paths, lines=dict.fromkeys(paths, ()), extras=True)
-    killed = [result for result in listing.results if result.verdict in ("killed", "pending")]
-    killed.sort(key=lambda result: all(result.killer != test.id for test in tests))
-    # A crash says nothing for a test's assertions.
-    tests = await _killing_none(case, run, tests, [r.mutant for r in killed], by_assertion=True)
-    for path in paths:
-        for text in _with_a_wrong_method(
-            case.candidate.source(path).text, lines_run(run, path, tests)
-        ):
-            if tests and (wrong := await case.variant({path: text})).ok:
-                noticed = {
-                    test.id
-                    for test in await case.checker.rerun(wrong, tests, 0)
-                    if any(failure.kind == "wrong-answer" for failure in test.failures)
-                }
-                tests = [test for test in tests if test.id not in noticed]
+    # What a test is about trips its assertions. What it only passes through mostly crashes it.
+    for path in sorted(main_files_run_by(tests, run), key=lambda p: p not in case.claim.subjects):
+        tests = tests and await _passing_on_mutants(case, run, path, tests)
+        tests = tests and await _passing_on_wrong_methods(case, run, path, tests)
     for each in [broken("tests-can-fail", new_test=t.name) for t in tests] or [
         held("tests-can-fail")
     ]:
         yield each
 
 
-async def _killing_none(
-    case: Case, run: TestRun, tests: list[TestResult], mutants: list[Mutant], *, by_assertion: bool
+async def _passing_on_mutants(
+    case: Case, run: TestRun, path: str, tests: list[TestResult]
 ) -> list[TestResult]:
-    for mutant in mutants:
-        if tests:
-            killers = (await case.checker.kills(run, [mutant], tests, by_assertion=by_assertion))[
-                mutant.key
-            ]
-            tests = [test for test in tests if test.id not in killers]
+    """A crash counts as passing, since it says nothing for a test's assertions."""
+    # This lists the mutants with what is known of them, and runs none.
+    listing = await case.checker.mutation(run, [path], lines={path: ()}, extras=True)
+    killed = [result for result in listing.results if result.verdict in ("killed", "pending")]
+    ids = {test.id for test in tests}
+    killed.sort(key=lambda result: (result.killer not in ids, len(result.covering)))
+    return await _killing_none(case, run, tests, [r.mutant for r in killed], by_assertion=True)
+
+
+async def _passing_on_wrong_methods(
+    case: Case, run: TestRun, path: str, tests: list[TestResult]
+) -> list[TestResult]:
+    file = parse(text := case.candidate.source(path).text)
+    lines = {test.id: lines_run(run, path, [test]) for test in tests}
+
+    def running(method: Member) -> list[TestResult]:
+        return [test for test in tests if not lines[test.id].isdisjoint(method.lines)]
+
+    for method in sorted(file.methods, key=lambda method: len(running(method))):
+        for wrong_text in _with_a_wrong_body(text, file, method):
+            if (some := running(method)) and (wrong := await case.variant({path: wrong_text})).ok:
+                noticed = {
+                    test.id
+                    for test in await case.checker.rerun(wrong, some, 0)
+                    if any(failure.kind == "wrong-answer" for failure in test.failures)
+                }
+                tests = [test for test in tests if test.id not in noticed]
     return tests
 
 
-def _with_a_wrong_method(text: str, lines: set[int]) -> Iterator[str]:
-    """The file, with the body of one of the methods on these lines replaced."""
-    file = parse(text)
-    for method in file.methods:
-        if (body := method.body) and not lines.isdisjoint(method.lines):
-            for code in _WRONG_RESULTS.get(file.field_of(method.node, "type"), ["return null;"]):
-                yield f"{text[: body.start_byte]}{{ {code} }}{text[body.end_byte :]}"
+async def _killing_none(
+    case: Case, run: TestRun, tests: list[TestResult], mutants: list[Mutant], *, by_assertion: bool
+) -> list[TestResult]:
+    for start in range(0, len(mutants), _MUTANTS_AT_ONCE):
+        if tests:
+            some = mutants[start : start + _MUTANTS_AT_ONCE]
+            kills = await case.checker.kills(run, some, tests, by_assertion=by_assertion)
+            tests = [test for test in tests if all(test.id not in ids for ids in kills.values())]
+    return tests
+
+
+def _with_a_wrong_body(text: str, file: JavaFile, method: Member) -> Iterator[str]:
+    if body := method.body:
+        for code in _WRONG_RESULTS.get(file.field_of(method.node, "type"), ["return null;"]):
+            yield f"{text[: body.start_byte]}{{ {code} }}{text[body.end_byte :]}"
 
 
 def _reached(coverage: Coverage) -> Iterator[tuple[int, int | None]]:

@@ -27,8 +27,11 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
    */
   public String epoch;
 
-  /** Whether the last run's loader will do, with its contexts, if that run changed no static. */
+  /** Whether the last run's loader will do, with its contexts. */
   public boolean mayReuse;
+
+  /** Static fields that the tests are known to use. It will not do if one of them was changed. */
+  public List<String> usedFields;
 
   public enum Mode {
     COVERAGE,
@@ -53,6 +56,9 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
     public Map<String, String> hits;
     public Map<String, String> initialisers;
     public boolean wasReused;
+
+    /** A test has used a static field that an earlier run had changed. */
+    public boolean metLeftover;
 
     /** The most that one static initialiser took in the last batch. */
     public long initialiserSteps;
