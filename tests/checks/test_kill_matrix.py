@@ -35,7 +35,7 @@ async def test_one_run_and_one_control_judge_all_tests(killers, new_loaders, by_
 async def test_none_is_credited_with_what_the_mutant_made_another_leave_behind(killers):
     found = await killers(
         a="if (Fee.of(1) == 0) Fee.last = 1;",
-        b="Fee.of(1); assertEquals(0, Fee.last);",
+        b="Fee.of(1); int was = Fee.last; Fee.last = 0; assertEquals(0, was);",
         c="assertEquals(2, Fee.of(1));",
     )
     assert found == {"c"}

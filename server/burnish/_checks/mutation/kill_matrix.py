@@ -78,7 +78,9 @@ async def _trials(
 
 
 def _is_tied(module: ModuleTests, test: TestResult) -> bool:
-    return module.dependencies.is_tied(test) or test.needs_own_jvm or module.shares_context(test)
+    dependencies = module.dependencies
+    has_company = dependencies.changes_state(test) or dependencies.is_ordered(test.suite)
+    return has_company or test.needs_own_jvm or module.shares_context(test)
 
 
 async def _in_one_run(

@@ -15,14 +15,10 @@ _GROUP_SIZE = 12
 _LOADER_SECONDS = 0.05
 
 
-def efforts_in(module: ModuleTests) -> dict[str, float]:
-    """By id, about how many seconds it takes to try a test on a mutant."""
-
-    def effort(test: TestResult) -> float:
-        _, cost = module.dependencies.company_of(test)
-        return cost + test.setup_seconds / 10 + _LOADER_SECONDS * module.dependencies.is_tied(test)
-
-    return {test.id: effort(test) for test in module.dependencies.tests}
+def effort_of(module: ModuleTests, test: TestResult) -> float:
+    """About how many seconds it takes to try a test on a mutant."""
+    loader = _LOADER_SECONDS * module.dependencies.changes_state(test)
+    return test.cost + test.setup_seconds / 10 + loader
 
 
 def first_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:

@@ -61,7 +61,7 @@ class MutantTesting:
         self._run = run
         self._on_result = on_result
         self._kills: Counter[tuple[str, str, str]] = Counter()
-        self._efforts = cache(stages.efforts_in)
+        self._effort = cache(lambda module, name: stages.effort_of(module, module.tests[name]))
         self._swaps: dict[str, Swap] = {}
         self._fetching = asyncio.Lock()
 
@@ -203,14 +203,13 @@ class MutantTesting:
         """The last killer first, and last those that only share a context with the mutant.
         Otherwise the quickest, counting a likelier one as quicker."""
         killers = self._trials.killers(mutant)
-        efforts = self._efforts(module)
         simple_name = mutant.class_name.rpartition(".")[2].partition("$")[0]
 
         def promise(test: TestResult) -> tuple[bool, bool, float]:
             odds = 1 + 20 * self._kills[mutant.class_name, mutant.method, test.id]
             odds *= 20 if simple_name in test.suite else 1
             is_indirect = not test.hits.get(mutant.class_name, 0) & mutant.infection
-            return test.id not in killers, is_indirect, efforts[test.id] / odds
+            return test.id not in killers, is_indirect, self._effort(module, test.id) / odds
 
         return promise
 

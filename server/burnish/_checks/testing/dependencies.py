@@ -47,9 +47,11 @@ class Dependencies:
         """The test with its prerequisites, and the seconds that they take together."""
         return self._company(self._place(self._leader(test)))
 
-    def is_tied(self, test: TestResult) -> bool:
-        """Whether it needs another test, or leaves static state that another may need."""
-        return bool(test.statics.changed) or len(self.company_of(test)[0]) > 1
+    def changes_state(self, test: TestResult) -> bool:
+        """Whether it, or a test that has to run before it, changes a static field."""
+        return bool(test.statics.changed) or any(
+            self._earlier_writers(test.statics, self._place(test))
+        )
 
     def groups(
         self, tests: Collection[TestResult], apart: Collection[str] = ()

@@ -50,12 +50,15 @@ def first_look(
     now: dict[str, TestResult] = {}
     spent = 0.0
     for suite in sorted(due, key=lambda suite: (suite not in near, _seconds(due[suite]))):
-        spent += 0 if suite in near else _seconds(due[suite])
+        units = [due[suite]] if suite in unknown else [[test] for test in due[suite]]
+        companies = (
+            company for company in map(with_company, units) if not any(map(is_slow, company))
+        )
+        more = {test.id: test for company in companies for test in company if test.id not in now}
+        spent += 0 if suite in near or not more else _seconds(more.values())
         if now and spent > _BUDGET_SECONDS:
             break
-        for tests in [due[suite]] if suite in unknown else [[test] for test in due[suite]]:
-            if not any(map(is_slow, company := with_company(tests))):
-                now |= {test.id: test for test in company}
+        now |= more
     waiting = [test for tests in due.values() for test in tests if test.id not in now]
     suites = chosen.suites - {test.suite for test in waiting}
     quick = [test for test in now.values() if test.suite not in suites]

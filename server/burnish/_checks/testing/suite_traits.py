@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from burnish._checks.testing.module_view import ModuleView
 
@@ -21,6 +22,7 @@ _CONTEXT = (
     *(b"org/springframework/test/context/", b"org/springframework/boot/"),
     *(b"io/quarkus/test/", b"io/micronaut/test/"),
 )
+_CONTAINER_JAR = re.compile(r"spring|quarkus|micronaut")
 _TYPE = re.compile(rb"L([\w/$]+);")
 
 
@@ -39,7 +41,12 @@ def has_class_fixture(view: ModuleView, classes: Iterable[str]) -> bool:
 
 def shares_context(view: ModuleView, classes: Iterable[str]) -> bool:
     """Whether those tests use a container of singletons, which their framework keeps for others."""
-    return _has_sign(view, classes, _CONTEXT)
+    return _has_container(view.setup.classpath) and _has_sign(view, classes, _CONTEXT)
+
+
+@cache
+def _has_container(classpath: tuple[str, ...]) -> bool:
+    return any(map(_CONTAINER_JAR.search, classpath))
 
 
 def _has_sign(view: ModuleView, classes: Iterable[str], signs: tuple[bytes, ...]) -> bool:

@@ -72,7 +72,8 @@ class Scheduler:
         )
         self._warming = DebouncedJob(tasks)
         self._last_keystroke = 0.0
-        # The newest snapshot whose edited methods have had their turn.
+        # The newest snapshots whose edited methods have had a first look, and their full turn.
+        self._screened: Snapshot | None = None
         self._mutated: Snapshot | None = None
         self._mutation_basis: TestRun | None = None
         self._mutants_shown = asyncio.Event()
@@ -264,18 +265,14 @@ class Scheduler:
                 show(mutation, is_early)
 
         mutate = partial(setup.checker.mutation, run, paths, progress=self._progress)
-        if edited := self._edited_methods(snapshot, paths):
+        since = self._screened if run.is_provisional else self._mutated
+        if edited := _edited_methods(since or snapshot, snapshot, paths):
             show(await mutate(lines=edited, on_update=partial(show_some, is_early=True)))
         self._mutants_shown.set()
-        if run.compilation.ok and not run.is_provisional:
-            self._mutated = snapshot
+        if run.compilation.ok:
+            self._screened = snapshot
+            self._mutated = self._mutated if run.is_provisional else snapshot
         show(await mutate(on_update=show_some))
-
-    def _edited_methods(self, snapshot: Snapshot, paths: list[str]) -> dict[str, set[int]]:
-        edited = edited_lines(self._mutated or snapshot, snapshot, set(paths))
-        return {
-            path: whole_methods(snapshot.source(path).text, lines) for path, lines in edited.items()
-        }
 
     def _record(self, setup: Setup, check: Check, snapshot: Snapshot, result: CheckResult) -> None:
         self.latest.record(check, snapshot, setup.filter.apply(result))
@@ -290,6 +287,11 @@ class Scheduler:
             self.step = None
         self._want_warmth()
         self._changed()
+
+
+def _edited_methods(old: Snapshot, new: Snapshot, paths: list[str]) -> dict[str, set[int]]:
+    edited = edited_lines(old, new, set(paths))
+    return {path: whole_methods(new.source(path).text, lines) for path, lines in edited.items()}
 
 
 async def _warm(checker: Checker) -> None:
