@@ -82,9 +82,11 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
   @Override
   public void testPlanExecutionStarted(TestPlan testPlan) {
     plan = testPlan;
-    List<Node> units = new ArrayList<>();
-    plan.getRoots().forEach(root -> forUnits(root, unit -> units.add(nodeOf(unit))));
-    emit(event -> event.plan = units);
+    if (reportHits) {
+      List<Node> units = new ArrayList<>();
+      plan.getRoots().forEach(root -> forUnits(root, unit -> units.add(nodeOf(unit))));
+      emit(event -> event.plan = units);
+    }
   }
 
   @Override

@@ -114,10 +114,10 @@ class End:
     is_last: bool = False
     steps: int = 0
     seconds: float = 0
-    failures: Sequence[Thrown] = ()
+    failures: tuple[Thrown, ...] = ()
     hits: _Masks = field(default_factory=dict)
     statics: StaticUse | None = None
-    switches: Sequence[int] = ()
+    switches: tuple[int, ...] = ()
     # Ours, for one that the JVM did not live to report.
     death: SkipJsonSchema[Failure | None] = None
 
@@ -130,7 +130,7 @@ class Between(Reached):
 
 
 class TestEvent(Value):
-    plan: Sequence[Node] = ()
+    plan: tuple[Node, ...] = ()
     start: Node | None = None
     end: End | None = None
     between: Between | None = None

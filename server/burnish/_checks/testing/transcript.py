@@ -28,6 +28,7 @@ class Setup:
 class Transcript:
     """Units are test methods. Containers are what is around them: classes and engines."""
 
+    # Not reported for a mutant, whose run is never taken up again.
     planned: dict[str, Node] = field(default_factory=dict)
     # Units and containers, in the order in which they ended.
     ended: dict[str, End] = field(default_factory=dict)
@@ -141,7 +142,7 @@ async def execute(
     except JvmDied as death:
         transcript.death = death
     except JvmError as error:
-        if not transcript.planned:
+        if not (transcript.planned or transcript.running or transcript.ended):
             raise
         # A test has broken what the runner stands on.
         await runner.close()
