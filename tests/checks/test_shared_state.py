@@ -85,6 +85,21 @@ async def test_a_cache_that_gets_the_same_value_runs_no_reader(tested, sources):
     assert again == ["fills"]
 
 
+async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tested, sources):
+    file = 'new java.io.File("/tmp/ran-" + Base.rate())'
+    start = sources(
+        Base=BASE_CODE,
+        Load=LOAD,
+        Config=f"class Config {{ {CACHES['field']} }}",
+        FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
+        OnceTest=f"class OnceTest {{ @Test void once() {{ assertTrue({file}.mkdir()); }} }}",
+        ReadsTest="class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }",
+    )
+    await tested(start)
+    early = await tested(edited(start, BASE, "7", "9"))
+    assert [test.method for test in early.tests if test.failures] == ["reads"]
+
+
 async def test_a_new_reader_of_a_cache_kills_a_known_survivor(checker, tested, sources):
     start = sources(
         Base=BASE_CODE,

@@ -106,12 +106,26 @@ class Dependencies:
             if writer.id not in ran
         ]
 
-    def missing(self, observed: Mapping[str, StaticUse], ran: Collection[str]) -> list[TestResult]:
+    def missing(
+        self, observed: Mapping[str, StaticUse], ran: Collection[str], *, heeds_churn: bool = True
+    ) -> list[TestResult]:
         """The tests that have to join a run before it can stand for one of the whole suite."""
         # Without its prerequisites a test does their work, which would look like a disturbance.
-        return self.unmet(observed, ran) or [
-            test for test in self.users(self.disturbed(observed)) if test.id not in ran
-        ]
+        if unmet := self.unmet(observed, ran):
+            return unmet
+        disturbed = self.disturbed(observed) - (frozenset() if heeds_churn else self._churning)
+        return [test for test in self.users(disturbed) if test.id not in ran]
+
+    def with_readers(
+        self, tests: Collection[TestResult], others: Iterable[TestResult]
+    ) -> list[TestResult]:
+        """With those of `others` that come later and use what they leave, also through another."""
+        given, changed, found = {test.id for test in tests}, set[str](), []
+        for test in self.in_order([*tests, *others]):
+            if test.id in given or not changed.isdisjoint(test.statics.used):
+                changed |= test.statics.changed.keys() - self._churning
+                found.append(test)
+        return found
 
     def users(self, fields: Collection[str]) -> list[TestResult]:
         return [t for t in self.tests if not t.statics.used.isdisjoint(fields)] if fields else []

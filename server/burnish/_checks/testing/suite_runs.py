@@ -28,6 +28,15 @@ class BatchResults:
     was_reused: bool = False
     initialiser_steps: int = 0
 
+    def then(self, later: "BatchResults") -> "BatchResults":
+        """A test that is in both has its later result."""
+        return BatchResults(
+            {**self.tests, **later.tests},
+            merged(self.shared, later.shared),
+            merged(self.initialisers, later.initialisers),
+            initialiser_steps=max(self.initialiser_steps, later.initialiser_steps),
+        )
+
 
 def test_id(view: ModuleView, unique_id: str) -> str:
     return f"{view.module.name} {unique_id}"

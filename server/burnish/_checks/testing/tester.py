@@ -8,8 +8,9 @@ from dataclasses import replace
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.history import History
 from burnish._checks.jvms import Jvms, RunnerKind
-from burnish._checks.results import StaticUse, TestResult
+from burnish._checks.results import TestResult
 from burnish._checks.testing import selection
+from burnish._checks.testing.catching_up import catching_up, left_out
 from burnish._checks.testing.facts import Facts, facts_of
 from burnish._checks.testing.failures import is_ordinary
 from burnish._checks.testing.first_look import first_look
@@ -113,10 +114,12 @@ class Tester:
             wanted = chosen or Selection(set(view.suites()))
             epoch = old.epoch if old and chosen else _new_epoch()
             outcome = await self._run(view, wanted, old, epoch, progress)
-            if old and chosen and (missing := _missing(old, chosen, outcome)):
-                chosen = chosen.including(old.dependencies.with_prerequisites(missing))
-                continue
             new = _in_epoch(epoch, old, view, await asyncio.shield(facts), wanted, outcome)
+            while old and chosen and (missing := left_out(old, wanted, outcome)):
+                more = catching_up(new, wanted, missing)
+                outcome = outcome.then(await self._run(view, more, new, epoch, progress))
+                wanted = wanted.including(more.tests)
+                new = _combined(old, view, new.facts, wanted, outcome)
             new = await self._confirmed(new, outcome, old)
             if all(new.triggers(new.tests.values(), name) for name in wanted.triggered):
                 self._history(view).add(new)
@@ -251,13 +254,6 @@ def _combined(
         epoch=old.epoch,
         initialiser_steps=max(old.initialiser_steps, outcome.initialiser_steps),
     )
-
-
-def _missing(old: ModuleTests, chosen: Selection, outcome: BatchResults) -> list[TestResult]:
-    """Kept tests that turn out to share static state with those that ran, or that went."""
-    ran = old.tests.keys() - chosen.kept.keys()
-    observed = dict.fromkeys(ran, StaticUse()) | {t.id: t.statics for t in outcome.tests.values()}
-    return old.dependencies.missing(observed, ran)
 
 
 def _ending_otherwise(
