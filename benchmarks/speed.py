@@ -12,12 +12,19 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from baselines import Maven, gradle_seconds
 from subject import Editor, Subject, copy_of, megabytes_of, processes_of, with_statement
+from typer.testing import CliRunner
+
+from burnish._actions.cover import killing
+from burnish._cli.main import app
+from burnish._search.witnesses import find_tests
 
 METHODS = 10
 WARM_UP_EDITS = 3
@@ -184,6 +191,24 @@ def against_pit(
     )
 
 
+def cover_row(subject: Subject, *_: object) -> Row:
+    """All that `cover` does after its search, against that search. It must have no model."""
+    moments = []
+
+    async def timed_search(*arguments: Any, **options: Any) -> Any:
+        moments.append(time.monotonic())
+        found = await find_tests(*arguments, **options)
+        moments.append(time.monotonic())
+        return found
+
+    subject.forget_results()
+    state = {"XDG_STATE_HOME": str(subject.root.parent / "state")}
+    with patch.object(killing, "find_tests", timed_search), chdir(subject.root):
+        output = CliRunner().invoke(app, ["cover", subject.path], env=state).stdout
+    started, ended = moments
+    return compared(time.monotonic() - ended, ended - started, proposal=output.partition("\n")[0])
+
+
 def cold_row(subject: Subject, maven: Callable[[], Maven], _: str) -> Row:
     subject.forget_results()
     seconds, report = subject.check("--only=compile,pmd,tests")
@@ -199,6 +224,7 @@ ROWS: dict[str, Callable[[Subject, Callable[[], Maven], str], Row]] = {
     "cold": cold_row,
     "mutants": mutants_row,
     "all-mutants": all_mutants_row,
+    "cover": cover_row,
     "again": again_row,
     "early": early_row,
     "save": save_row,

@@ -85,8 +85,10 @@ def _expected_of(file: JavaFile, call: Node, check: Node) -> str | None:
     if file.field_of(check, "name") == "equals":
         arguments = parts_of(check.child_by_field_name("arguments"))
         sides = arguments if file.field_of(check, "object") == "Objects" else [sides[0], *arguments]
+    elif check == call:
+        return "true"
     elif operator != "==":
-        return "true" if check == call else "false" if (operator, sides) == ("!", [call]) else None
+        return "false" if (operator, sides) == ("!", [call]) else None
     return file.text_of(sides[1]) if len(sides) == 2 and sides[0] == call else None
 
 

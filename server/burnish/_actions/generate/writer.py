@@ -13,7 +13,7 @@ from burnish._actions.retry import Goal, RetryLoop
 from burnish._core.finding_matches import identity
 from burnish._core.settings.loops import Loop
 from burnish._core.snapshot import Snapshot
-from burnish._llm.errors import PromptSizeError
+from burnish._llm.errors import CopyError, PromptSizeError
 from burnish._llm.model import Reply
 
 # For replies that are to differ from each other.
@@ -104,7 +104,13 @@ class CodeWriter(RetryLoop[Version]):
 
     async def read(self, reply: Reply) -> Version:
         previous = self._current.version if self._current else None
-        return await self.language.read(reply, previous, self.like)
+        try:
+            return await self.language.read(reply, previous, self.like)
+        except CopyError:
+            # `verify` answers a copy with a fresh start, where a complaint would get another copy.
+            if previous:
+                return previous
+            raise
 
     async def verify(self, answer: Version | None) -> bool:
         work, old = self.work, self._current

@@ -1,5 +1,7 @@
 """Which tests reach a mutant."""
 
+from functools import cache
+
 from burnish._checks.compiling.compilation import class_file
 from burnish._checks.mutation.source import matches_glob
 from burnish._checks.results import Mutant, TestResult
@@ -24,14 +26,16 @@ def _takes_part(module: ModuleTests, test: TestResult) -> bool:
 class Reach:
     def __init__(self, run: TestRun) -> None:
         self._run = run
-        self._modules: dict[tuple[str, str], list[ModuleTests]] = {}
-        self._readers: dict[tuple[ModuleTests, str, frozenset[str]], set[str]] = {}
-        self._paths: dict[tuple[ModuleTests, str], dict[int, list[TestResult]]] = {}
-        self._reading_tests: dict[tuple[ModuleTests, str], list[TestResult]] = {}
+        # The mutants of a class ask the same over and over.
+        self._modules = cache(self._modules_with)
+        self._readers_of = cache(ModuleTests.readers_of)
+        self._paths_through = cache(_paths_through)
+        self._reading = cache(self._tests_reading)
 
     def covering(self, mutant: Mutant) -> tuple[str, ...]:
         """The ids of the passing tests that run it, or use what an initialiser made with it."""
-        found = (self._hitting(one, mutant, mutant.reach) for one in self._modules_of(mutant))
+        modules = self._modules(mutant.path, mutant.class_name)
+        found = (self._hitting(module, mutant, mutant.reach) for module in modules)
         passing = ([test.id for test in tests if test.status == "passed"] for tests in found)
         return tuple(name for names in passing for name in sorted(names))
 
@@ -39,7 +43,7 @@ class Reach:
         """Those in which the mutant may compute other values, or that may be handed such a value
         by a shared context. Others can notice it only through static state, which its run shows."""
         found: Tests = []
-        for module in self._modules_of(mutant):
+        for module in self._modules(mutant.path, mutant.class_name):
             tests = self._hitting(module, mutant, mutant.infection)
             if mutant.callee:
                 tests = _where_it_acts(mutant, module, tests)
@@ -56,22 +60,11 @@ class Reach:
         paths = self._paths_through(module, name)
         return [test for hits, tests in paths.items() if hits & mask for test in tests]
 
-    def _paths_through(self, module: ModuleTests, name: str) -> dict[int, list[TestResult]]:
-        """Tests by the probes of a class that they hit. Most of them hit the same."""
-        if (module, name) not in self._paths:
-            paths = self._paths[module, name] = {}
-            for test in module.users_of(name):
-                if _takes_part(module, test):
-                    paths.setdefault(test.hits[name], []).append(test)
-        return self._paths[module, name]
-
-    def _reading(self, module: ModuleTests, name: str) -> list[TestResult]:
+    def _tests_reading(self, module: ModuleTests, name: str) -> list[TestResult]:
         """The tests that may see what the code of a class computed in a static initialiser."""
-        if (module, name) not in self._reading_tests:
-            readers = self._readers_of(module, name, frozenset(module.initialisers))
-            tests = (test for test in module.tests.values() if not readers.isdisjoint(test.hits))
-            self._reading_tests[module, name] = [t for t in tests if _takes_part(module, t)]
-        return self._reading_tests[module, name]
+        readers = self._readers_of(module, name, frozenset(module.initialisers))
+        tests = (test for test in module.tests.values() if not readers.isdisjoint(test.hits))
+        return [test for test in tests if _takes_part(module, test)]
 
     def _through_context(
         self, module: ModuleTests, mutant: Mutant, direct: list[TestResult]
@@ -92,24 +85,24 @@ class Reach:
             and can_judge(module, test)
         ]
 
-    def _readers_of(self, module: ModuleTests, name: str, holders: frozenset[str]) -> set[str]:
-        if (module, name, holders) not in self._readers:
-            self._readers[module, name, holders] = module.readers_of(name, holders)
-        return self._readers[module, name, holders]
-
     def awaits_slow_tests(self, mutant: Mutant) -> bool:
         run = self._run
         return run.is_provisional or any(mutant.class_name in test.hits for test in run.postponed)
 
-    def _modules_of(self, mutant: Mutant) -> list[ModuleTests]:
-        name = mutant.class_name
-        if (mutant.path, name) not in self._modules:
-            compiled = self._run.compilation.set_of(mutant.path)
-            assert compiled
-            file = class_file(compiled.source_set.output, name)
-            found = [module for module in self._run.modules if module.view.file_of(name) == file]
-            self._modules[mutant.path, name] = found
-        return self._modules[mutant.path, name]
+    def _modules_with(self, path: str, name: str) -> list[ModuleTests]:
+        compiled = self._run.compilation.set_of(path)
+        assert compiled
+        file = class_file(compiled.source_set.output, name)
+        return [module for module in self._run.modules if module.view.file_of(name) == file]
+
+
+def _paths_through(module: ModuleTests, name: str) -> dict[int, list[TestResult]]:
+    """Tests by the probes of a class that they hit. Most of them hit the same."""
+    paths: dict[int, list[TestResult]] = {}
+    for test in module.users_of(name):
+        if _takes_part(module, test):
+            paths.setdefault(test.hits[name], []).append(test)
+    return paths
 
 
 def _where_it_acts(

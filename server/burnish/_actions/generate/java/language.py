@@ -18,7 +18,6 @@ from burnish._core.diffs import text_in
 from burnish._core.snapshot import Snapshot
 from burnish._core.text import SourceText
 from burnish._core.wording import counted
-from burnish._llm.errors import CopyError
 from burnish._llm.model import Reply
 from burnish._syntax.testing.additions import remove_tests
 from burnish._syntax.testing.cases import TestCase
@@ -49,13 +48,7 @@ class Java(Language[TestCase]):
         return code_of(self.work.assignment, version)
 
     async def read(self, reply: Reply, previous: Version | None, like: Version | None) -> Version:
-        try:
-            return await read_version(self.work, reply, previous=previous, like=like)
-        except CopyError:
-            # The writer has its own answer to a copy, in every language.
-            if previous:
-                return previous
-            raise
+        return await read_version(self.work, reply, previous=previous, like=like)
 
     def essence(self, version: Version) -> Hashable:
         texts = (SourceText.decode(data).text for _, data in sorted(version.files.items()))
