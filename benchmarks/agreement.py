@@ -15,6 +15,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
+from burnish._checks.mutation import stages
 from burnish._service.workspace import Workspace
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -58,7 +59,12 @@ def main() -> None:
         action="store_true",
         help="give each mutant's plain run a new JVM, not only a new class loader",
     )
+    parser.add_argument(
+        "--share", action="store_true", help="let survivors share a run, as if all tests were slow"
+    )
     options = parser.parse_args()
+    if options.share:
+        stages.second_sample = lambda *_: []
     seeds = range(options.first_seed, options.first_seed + options.projects)
     with tempfile.TemporaryDirectory() as scratch:
         totals = asyncio.run(measure(seeds, options.edits, options.jvm_per_mutant, Path(scratch)))

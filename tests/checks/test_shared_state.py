@@ -100,6 +100,20 @@ async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tes
     assert [test.method for test in early.tests if test.failures] == ["reads"]
 
 
+async def test_a_first_look_does_not_read_what_the_old_code_cached(tested, sources):
+    slow = "@Test void waits() throws Exception { Thread.sleep(1050); Base.rate(); }"
+    start = sources(
+        Base=BASE_CODE,
+        Load=LOAD,
+        Config=f"class Config {{ {CACHES['field']} }}",
+        BaseTest="class BaseTest { @Test void reads() { assertEquals(14, Config.get()); } }",
+        SlowTest=f"class SlowTest {{ {slow} }}",
+    )
+    await tested(start)
+    look = await tested(edited(start, BASE, "7", "6"), leave_slow=True)
+    assert (look.is_provisional, look.result.status) == (True, "failed")
+
+
 async def test_a_new_reader_of_a_cache_kills_a_known_survivor(checker, tested, sources):
     start = sources(
         Base=BASE_CODE,

@@ -112,7 +112,7 @@ def differences(
         yield "Surefire runs the tests in several executions, each with its own settings"
     is_modular = any(has_descriptor(one, copy.files) for one in source_sets)
     for settings in (step.configuration for step in steps):
-        names_path = _MODULE_PATH.search(settings["argLine"].value or "")
+        names_path = _MODULE_PATH.search(_arg_line(settings, report))
         if names_path or (is_modular and settings.flag("useModulePath")):
             yield "Surefire runs the tests on the module path"
         if settings["reuseForks"].value == "false":
@@ -174,6 +174,15 @@ def _shared_tags(steps: list[Step], name: str) -> tuple[str, ...]:
     return tags.pop() if len(tags) == 1 else ()
 
 
+def _arg_line(settings: Setting, report: ModuleReport) -> str:
+    # What stays unresolved would have come from a plugin that was left out, such as JaCoCo.
+    return re.sub(
+        r"[@$]\{([^}]*)\}",
+        lambda found: report.properties.get(found[1], ""),
+        settings["argLine"].value or "",
+    )
+
+
 def _on_classpath(line: str) -> str:
     """An `argLine` without its module path, as the runner has those jars on its classpath."""
 
@@ -188,13 +197,7 @@ def _on_classpath(line: str) -> str:
 def _jvm_arguments(step: Step, report: ModuleReport, directory: str) -> list[str]:
     """Raises `ValueError` if the quotes in `argLine` do not pair up."""
     settings = step.configuration
-    # What stays unresolved would have come from a plugin that was left out, such as JaCoCo.
-    line = re.sub(
-        r"[@$]\{([^}]*)\}",
-        lambda found: report.properties.get(found[1], ""),
-        settings["argLine"].value or "",
-    )
-    words = shlex.shlex(_on_classpath(line), posix=True)
+    words = shlex.shlex(_on_classpath(_arg_line(settings, report)), posix=True)
     words.whitespace_split, words.escape, words.commenters = True, "", ""
     properties: Mapping[str, str] = {
         "basedir": joined(ROOT, directory),

@@ -1,6 +1,6 @@
 """Which tests reach a mutant."""
 
-from functools import cache
+from functools import cache, partial
 
 from burnish._checks.compiling.compilation import class_file
 from burnish._checks.mutation.source import matches_glob
@@ -27,10 +27,10 @@ class Reach:
     def __init__(self, run: TestRun) -> None:
         self._run = run
         # The mutants of a class ask the same over and over.
-        self._modules = cache(self._modules_with)
+        self._modules = cache(partial(_modules_with, run))
         self._readers_of = cache(ModuleTests.readers_of)
         self._paths_through = cache(_paths_through)
-        self._reading = cache(self._tests_reading)
+        self._reading = cache(_tests_reading)
 
     def covering(self, mutant: Mutant) -> tuple[str, ...]:
         """The ids of the passing tests that run it, or use what an initialiser made with it."""
@@ -60,12 +60,6 @@ class Reach:
         paths = self._paths_through(module, name)
         return [test for hits, tests in paths.items() if hits & mask for test in tests]
 
-    def _tests_reading(self, module: ModuleTests, name: str) -> list[TestResult]:
-        """The tests that may see what the code of a class computed in a static initialiser."""
-        readers = self._readers_of(module, name, frozenset(module.initialisers))
-        tests = (test for test in module.tests.values() if not readers.isdisjoint(test.hits))
-        return [test for test in tests if _takes_part(module, test)]
-
     def _through_context(
         self, module: ModuleTests, mutant: Mutant, direct: list[TestResult]
     ) -> list[TestResult]:
@@ -89,11 +83,19 @@ class Reach:
         run = self._run
         return run.is_provisional or any(mutant.class_name in test.hits for test in run.postponed)
 
-    def _modules_with(self, path: str, name: str) -> list[ModuleTests]:
-        compiled = self._run.compilation.set_of(path)
-        assert compiled
-        file = class_file(compiled.source_set.output, name)
-        return [module for module in self._run.modules if module.view.file_of(name) == file]
+
+def _modules_with(run: TestRun, path: str, name: str) -> list[ModuleTests]:
+    compiled = run.compilation.set_of(path)
+    assert compiled
+    file = class_file(compiled.source_set.output, name)
+    return [module for module in run.modules if module.view.file_of(name) == file]
+
+
+def _tests_reading(module: ModuleTests, name: str) -> list[TestResult]:
+    """The tests that may see what the code of a class computed in a static initialiser."""
+    readers = module.readers_of(name, module.initialisers)
+    tests = (test for test in module.tests.values() if not readers.isdisjoint(test.hits))
+    return [test for test in tests if _takes_part(module, test)]
 
 
 def _paths_through(module: ModuleTests, name: str) -> dict[int, list[TestResult]]:

@@ -17,6 +17,5 @@ def catching_up(so_far: ModuleTests, chosen: Selection, missing: list[TestResult
     """A test that has run, and that these do not affect, keeps its result. It may be a slow one."""
     dependencies = so_far.dependencies
     ran = [test for test in dependencies.tests if test.id not in chosen.kept]
-    return Selection(
-        set(), dependencies.with_prerequisites(dependencies.with_readers(missing, ran))
-    )
+    affected = dependencies.with_readers(missing, ran)
+    return Selection(set(), dependencies.with_prerequisites(affected))

@@ -51,9 +51,7 @@ def first_look(
     spent = 0.0
     for suite in sorted(due, key=lambda suite: (suite not in near, _seconds(due[suite]))):
         units = [due[suite]] if suite in unknown else [[test] for test in due[suite]]
-        companies = (
-            company for company in map(with_company, units) if not any(map(is_slow, company))
-        )
+        companies = [tests for tests in map(with_company, units) if not any(map(is_slow, tests))]
         more = {test.id: test for company in companies for test in company if test.id not in now}
         spent += 0 if suite in near or not more else _seconds(more.values())
         if now and spent > _BUDGET_SECONDS:

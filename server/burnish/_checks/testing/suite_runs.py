@@ -77,6 +77,11 @@ async def run_batches(
                 on_unit=on_unit,
                 deadline=deadline,
             )
+        if transcript.met_leftover and not (transcript.death or transcript.is_cut_short):
+            # A cache may hold what the code computed before it was edited.
+            may_reuse = False
+            queue.append(batches)
+            continue
         outcome.initialiser_steps = max(outcome.initialiser_steps, transcript.initialiser_steps)
         outcome.was_reused |= transcript.was_reused
         if transcript.is_cut_short:
