@@ -7,9 +7,9 @@ FEE = "class Fee { static int last; static int of(int n) { return n + 1; } }"
 
 @pytest.fixture
 def killers(checker, tested, sources, new_loaders):
-    async def killers(code=FEE, *, by_assertion=False, **bodies):
+    async def killers(*, by_assertion=False, **bodies):
         methods = " ".join(f"@Test void {name}() {{ {body} }}" for name, body in bodies.items())
-        run = await tested(sources(Fee=code, FeeTest=f"class FeeTest {{ {methods} }}"))
+        run = await tested(sources(Fee=FEE, FeeTest=f"class FeeTest {{ {methods} }}"))
         listing = await checker.mutation(run, lines={"src/main/java/Fee.java": ()})
         [mutant] = (r.mutant for r in listing.results if r.mutant.mutator == "MathMutator")
         new_loaders.clear()

@@ -25,6 +25,10 @@ CACHES = {
       if (Integer.getInteger("rate") == null) System.setProperty("rate", "" + Load.rate());
       return Integer.getInteger("rate"); }""",
 }
+LOCK = """class Lock { static boolean held;
+  static void use() { held = true; release(); }
+  static void release() { held = false; }
+}"""
 TALLY = """class Tally { int n;
   void add() { n++; }
   int fee(int cents) { return cents * 2; }
@@ -53,12 +57,19 @@ def verdicts(mutation, class_name):
     return {result.mutant.change: result.verdict for result in own}
 
 
+@pytest.fixture
+def with_cache(sources):
+    def with_cache(kind, **tests):
+        config = f"class Config {{ {CACHES[kind]} }}"
+        return sources(Base=BASE_CODE, Load=LOAD, Config=config, **tests)
+
+    return with_cache
+
+
 @pytest.fixture(params=CACHES)
-def cached(request, sources):
-    return sources(
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config=f"class Config {{ {CACHES[request.param]} }}",
+def cached(request, with_cache):
+    return with_cache(
+        request.param,
         FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
         ReadsTest="class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }",
     )
@@ -71,11 +82,9 @@ async def test_what_runs_once_is_tested_by_all_that_use_its_result(checker, test
     assert [test.method for test in early.tests if test.failures] == ["reads"]
 
 
-async def test_a_cache_that_gets_the_same_value_runs_no_reader(tested, sources):
-    start = sources(
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config=f"class Config {{ {CACHES['map']} }}",
+async def test_a_cache_that_gets_the_same_value_runs_no_reader(tested, with_cache):
+    start = with_cache(
+        "map",
         FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
         ReadsTest="class ReadsTest { @Test void reads() { Config.get(); } }",
     )
@@ -85,12 +94,10 @@ async def test_a_cache_that_gets_the_same_value_runs_no_reader(tested, sources):
     assert again == ["fills"]
 
 
-async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tested, sources):
+async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tested, with_cache):
     file = 'new java.io.File("/tmp/ran-" + Base.rate())'
-    start = sources(
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config=f"class Config {{ {CACHES['field']} }}",
+    start = with_cache(
+        "field",
         FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
         OnceTest=f"class OnceTest {{ @Test void once() {{ assertTrue({file}.mkdir()); }} }}",
         ReadsTest="class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }",
@@ -100,12 +107,10 @@ async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tes
     assert [test.method for test in early.tests if test.failures] == ["reads"]
 
 
-async def test_a_first_look_does_not_read_what_the_old_code_cached(tested, sources):
+async def test_a_first_look_does_not_read_what_the_old_code_cached(tested, with_cache):
     slow = "@Test void waits() throws Exception { Thread.sleep(1050); Base.rate(); }"
-    start = sources(
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config=f"class Config {{ {CACHES['field']} }}",
+    start = with_cache(
+        "field",
         BaseTest="class BaseTest { @Test void reads() { assertEquals(14, Config.get()); } }",
         SlowTest=f"class SlowTest {{ {slow} }}",
     )
@@ -114,11 +119,9 @@ async def test_a_first_look_does_not_read_what_the_old_code_cached(tested, sourc
     assert (look.is_provisional, look.result.status) == (True, "failed")
 
 
-async def test_a_new_reader_of_a_cache_kills_a_known_survivor(checker, tested, sources):
-    start = sources(
-        Base=BASE_CODE,
-        Load=LOAD,
-        Config=f"class Config {{ {CACHES['field']} }}",
+async def test_a_new_reader_of_a_cache_kills_a_known_survivor(checker, tested, sources, with_cache):
+    start = with_cache(
+        "field",
         FillsTest="class FillsTest { @Test void fills() { Config.get(); } }",
     )
     reads = "class ReadsTest { @Test void reads() { assertEquals(14, Config.get()); } }"
@@ -175,13 +178,9 @@ async def test_a_test_that_fails_without_the_mutant_too_kills_nothing(checker, t
 async def test_state_that_only_the_mutant_leaves_behind_is_noticed(
     checker, tested, sources, millis
 ):
-    lock = """class Lock { static boolean held;
-      static void use() { held = true; release(); }
-      static void release() { held = false; }
-    }"""
     run = await tested(
         sources(
-            Lock=lock,
+            Lock=LOCK,
             ATest="class ATest { @Test void uses() { Lock.use(); } }",
             BTest=f"""class BTest {{ @Test void isFree() throws Exception {{
               Thread.sleep({millis}); assertFalse(Lock.held);
@@ -192,13 +191,9 @@ async def test_state_that_only_the_mutant_leaves_behind_is_noticed(
 
 
 async def test_state_that_a_mutant_leaves_behind_kills_no_other(checker, tested, sources):
-    lock = """class Lock { static boolean held;
-      static void use() { held = true; release(); }
-      static void release() { held = false; }
-    }"""
     run = await tested(
         sources(
-            Lock=lock,
+            Lock=LOCK,
             Rate="class Rate { static int of(int n) { return n * 2 + n * 3 - 1; } }",
             # It cleans up, and so would pass when it is run again without the mutant.
             ATest="""class ATest { @Test void isFree() {
