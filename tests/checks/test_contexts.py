@@ -20,6 +20,7 @@ TEST = """@org.springframework.test.context.junit.jupiter.SpringJUnitConfig(Conf
 @pytest.fixture(scope="module")
 async def spring(open_project):
     jars = [f"org.springframework:spring-{name}:6.2.12" for name in ("context", "test")]
+    jars += ["com.h2database:h2:2.4.240", "org.hsqldb:hsqldb:2.7.3"]
     project = await open_project({"pom.xml": pom([JUPITER, *jars])}, runners=1)
     async with project.checker:
         yield project
@@ -56,12 +57,50 @@ async def test_what_a_bean_computes_at_its_start_is_tested_too(spring, tested_wi
     assert await verdicts(spring.checker, run, "rate") == {"killed"}
 
 
+@pytest.mark.parametrize("url", ["h2:mem:shop;DB_CLOSE_DELAY=-1", "hsqldb:mem:shop"])
+async def test_rows_that_an_earlier_run_left_in_memory_hide_no_mutant(spring, tested_with, url):
+    run = await tested_with(
+        f"""java.sql.Statement sql;
+        Config() throws Exception {{
+          sql = java.sql.DriverManager.getConnection("jdbc:{url}").createStatement();
+          sql.execute("create table if not exists rates (rate int)");
+        }}
+        boolean stores(int rate) {{
+          try {{
+            sql.execute("insert into rates values " + Load.rate(7));
+            return sql.executeQuery("select * from rates where rate = " + rate).next();
+          }} catch (java.sql.SQLException e) {{ throw new IllegalStateException(e); }}
+        }}""",
+        Stores="assertTrue(config.stores(14))",
+    )
+    assert await verdicts(spring.checker, run, "rate") == {"killed"}
+
+
 @pytest.mark.parametrize("passes", ["config.runs++ == 0", "config.runs++ % 2 == 0"])
 async def test_a_test_that_cannot_be_repeated_in_its_context_kills_nothing(
     spring, tested_with, passes
 ):
     run = await tested_with("int runs;", Once=f"Load.unchecked(1); assertTrue({passes})")
     assert await verdicts(spring.checker, run, "unchecked") == {"survived"}
+
+
+async def test_mutants_that_spin_or_start_with_the_context_cost_the_others_no_context(
+    spring, sources, new_loaders
+):
+    code = """class Load {
+      static int start() { return 5; }
+      static int down(int n) { while (n != 0) n = n - 2; return n + 1; }
+      static int rate(int base) { return base * 2; }
+    }"""
+    body = "assertEquals(15, Load.down(4) + Load.rate(7)); assertEquals(5, config.v)"
+    config = "class Config { int v = Load.start(); }"
+    snapshot = sources(spring.snapshot, Load=code, Config=config, LoadTest=TEST % ("Load", body))
+    run = await spring.checker.early_tests(await spring.checker.compile(snapshot))
+    new_loaders.clear()
+    counts = (await spring.checker.mutation(run, [LOAD])).result.counts
+    assert (counts["killed"], counts["timed_out"], counts["total"]) == (6, 1, 7)
+    # Those of the mutant of `start`, and of its control.
+    assert new_loaders == [False] * (len(new_loaders) - 2) + [True] * 2
 
 
 async def test_kills_and_edits_build_no_context_and_survivors_share_them(

@@ -175,6 +175,19 @@ async def test_a_method_too_long_to_hold_two_bodies_is_mutated_all_the_same(
     assert [result.verdict for result in mutation.results] == ["killed"]
 
 
+async def test_a_recursion_that_fits_the_builds_stack_is_measured(checker, settled, sources):
+    terms = " + ".join(f"Long.rotateLeft(n * {factor}L, n)" for factor in range(2, 14))
+    code = f"""class Deep {{
+      static long sum(int n) {{ return n == 0 ? 0 : ({terms}) * 0 + sum(n - 1) + n; }}
+    }}"""
+    test = """class DeepTest { @Test void sums() {
+      for (int turn = 0; turn < 200; turn++) assertEquals(12_502_500, Deep.sum(5000));
+    } }"""
+    run = await settled(sources(Deep=code, DeepTest=test))
+    counts = (await checker.mutation(run)).result.counts
+    assert (run.result.status, counts["survived"]) == ("passed", 23)
+
+
 async def test_a_mutant_that_another_keeps_a_test_from_is_tried_alone(checker, tested, sources):
     code = """class Fee {
       static boolean isDue(int n) { return n > 0; }

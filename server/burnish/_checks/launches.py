@@ -32,8 +32,15 @@ _UNVERIFIED = (
 _FORGETFUL = "-XX:SoftRefLRUPolicyMSPerMB=5"
 # Probes make methods longer. The usual limit is 35 bytes.
 _INLINING = ("-XX:+IgnoreUnrecognizedVMOptions", "-XX:C1MaxInlineSize=70")
-# Probes and mutants can take a method past the size that the JIT compiles by default.
-_PROBED = (_QUICK_JIT, "-XX:-DontCompileHugeMethods")
+# Probes and mutants can take a method past the size that the JIT compiles by default. They also
+# enlarge its frame, so that a deep recursion would overflow the usual stack of 1 MB.
+_PROBED = (_QUICK_JIT, "-XX:-DontCompileHugeMethods", "-Xss8m")
+# With that JIT alone a JVM has 48 MB for code. Spring fills them, and is compiled again and again.
+_CODE_CACHE = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:ReservedCodeCacheSize=160m",
+    "-XX:SweeperThreshold=10",
+)
 _AGENT = f"-javaagent:{TOOLKIT}/out/boot.jar"
 _CHOOSES_COLLECTOR = re.compile(r"-XX:\+Use\w+GC$")
 # An agent or a plugin that an option names.
@@ -83,13 +90,13 @@ def worker_launch(memory_mb: int) -> Launch:
 def runner_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """The project's classes are not on the classpath, but in a loader that can be replaced."""
     jars = filter(is_archive, setup.classpath)
-    tuning = (*_UNVERIFIED, *_PROBED, _FORGETFUL, *_THRIFTY, _AGENT)
+    tuning = (*_UNVERIFIED, *_PROBED, *_CODE_CACHE, _FORGETFUL, *_THRIFTY, _AGENT)
     return _runner_launch(model, setup, needs, memory_mb, jars, tuning)
 
 
 def own_launch(model: BuildModel, setup: TestSetup, needs: Needs, memory_mb: int) -> Launch:
     """With the build's classpath, into which an agent puts the probes. Good for one run."""
-    tuning = (*_UNVERIFIED, *_PROBED, f"{_AGENT}=build-classpath")
+    tuning = (*_UNVERIFIED, *_PROBED, *_CODE_CACHE, f"{_AGENT}=build-classpath")
     return _runner_launch(model, setup, needs, memory_mb, setup.classpath, tuning)
 
 

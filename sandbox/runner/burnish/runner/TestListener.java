@@ -74,7 +74,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     return failed;
   }
 
-  /** Whether a limit has stopped code at some arbitrary point. */
+  /** Whether code was stopped at some arbitrary point. Running out of steps is only a throw. */
   boolean hasStoppedOne() {
     return hasStoppedOne;
   }
@@ -126,7 +126,7 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     }
     Running current = running.peek();
     String limit = watchdog.passedLimit();
-    hasStoppedOne |= limit != null;
+    hasStoppedOne |= "time".equals(limit);
     Throwable thrown = result.getThrowable().orElse(null);
     Thrown failure = limit == null ? null : failures.describe(limit, watchdog.place());
     current.end.steps += watchdog.restart(current.isUnit);
@@ -145,12 +145,13 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     }
     if (id.equals(current.id)) {
       end(running.pop(), Health.exhausted());
-    } else if ("steps".equals(limit)) {
-      // Only a mutant passes this limit, and it needs no more results.
-      watchdog.drain();
-    } else if (limit != null) {
+    } else if ("time".equals(limit)) {
       // The remaining runs of this method would most likely take as long.
       giveUp(null);
+    }
+    if ("steps".equals(limit)) {
+      // Only a mutant passes this limit, and it needs no more results.
+      watchdog.drain();
     }
   }
 

@@ -83,7 +83,7 @@ final class TestOperation {
 
   private void unload(Session session) throws IOException, InterruptedException {
     if (last != null) {
-      if (!SpringContexts.closeAll()) {
+      if (!SpringContexts.closeAll() || !EmbeddedDatabases.dropAll()) {
         session.retire();
       }
       last.close();

@@ -50,7 +50,7 @@ final class ClassFacts implements Opcodes {
               calls(method)));
       first += plan.size;
     }
-    return new Facts(shape(reader), methods);
+    return new Facts(shape(reader), (reader.getAccess() & ACC_ABSTRACT) != 0, methods);
   }
 
   /** All that reflection or linking can notice, apart from plain private methods. */

@@ -68,7 +68,8 @@ async def _control(
     """
     without = swap.switched_off()
     swaps, batches = [without], _until(batches, detection)
-    if plan.may_reuse and any(map(module.shares_context, plan.tests)):
+    is_failure = detection.verdict == "killed"
+    if is_failure and plan.may_reuse and any(map(module.shares_context, plan.tests)):
         killer = replace(plan, groups=module.dependencies.groups([detection.test]))
         swaps, batches = [without, without, swap], killer.batches(module)
     for each in swaps:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from burnish._checks.mutation.batches import batches_of
 from burnish._checks.mutation.detection import Detection, detection_in
-from burnish._checks.mutation.reach import can_judge
+from burnish._checks.mutation.reach import can_judge, runs_in_setup
 from burnish._checks.mutation.source import Swap
 from burnish._checks.results import Mutant, StaticUse, TestResult
 from burnish._checks.testing.messages import Batch
@@ -103,8 +103,8 @@ def plan_for(
 
 
 def epoch_for(module: ModuleTests, mutants: Sequence[Mutant], swap: Swap) -> str:
-    sets_up = any(module.shared.get(mutant.class_name, 0) & mutant.reach for mutant in mutants)
-    return module.epoch if swap.switches and not sets_up else ""
+    is_in_setup = any(runs_in_setup(module, mutant) for mutant in mutants)
+    return module.epoch if swap.switches and not is_in_setup else ""
 
 
 def with_churned(module: ModuleTests, plan: Plan, tests: Sequence[TestResult]) -> Plan:

@@ -17,6 +17,16 @@ def can_judge(module: ModuleTests, test: TestResult) -> bool:
     return test.status == "passed" and _takes_part(module, test)
 
 
+def runs_in_setup(module: ModuleTests, mutant: Mutant) -> bool:
+    """Whether it has a part in what is made once for many tests, so that no loader can be kept."""
+    return bool(module.shared.get(mutant.class_name, 0) & mutant.reach)
+
+
+def is_direct(mutant: Mutant, test: TestResult) -> bool:
+    """As against a test that may only be handed what the mutant computed for another."""
+    return bool(test.hits.get(mutant.class_name, 0) & mutant.infection)
+
+
 def _takes_part(module: ModuleTests, test: TestResult) -> bool:
     """One that does not pass kills nothing, but may hand the mutant's work on to one that does."""
     excluded = module.view.module.pit.excluded_test_classes

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from burnish._checks.mutation.reach import is_direct, runs_in_setup
 from burnish._checks.results import Mutant, TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 
@@ -21,10 +22,19 @@ def effort_of(module: ModuleTests, test: TestResult) -> float:
     return test.cost + test.setup_seconds / 10 + loader
 
 
-def first_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:
-    """The likeliest of the quick ones, and all that a context which is kept makes quick."""
-    plain = {test.id for test in _likeliest(module, tests, _FIRST_SECONDS)[:_FIRST_SIZE]}
-    return [test for test in tests if test.id in plain or module.shares_context(test)]
+def first_sample(
+    module: ModuleTests, mutant: Mutant, tests: Sequence[TestResult]
+) -> list[TestResult]:
+    """The likeliest of the quick ones, and all that run it in a context, which is kept. Where none
+    can be kept, one class's tests show whether a context still starts."""
+    plain = _likeliest(module, tests, _FIRST_SECONDS)[:_FIRST_SIZE]
+    in_context = list(filter(module.shares_context, tests))
+    if runs_in_setup(module, mutant):
+        in_context = [test for test in in_context if test.suite == in_context[0].suite]
+    else:
+        in_context = [test for test in in_context if is_direct(mutant, test)]
+    chosen = {test.id for test in (*plain, *in_context)}
+    return [test for test in tests if test.id in chosen]
 
 
 def second_sample(module: ModuleTests, tests: Sequence[TestResult]) -> list[TestResult]:

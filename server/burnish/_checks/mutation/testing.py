@@ -17,7 +17,7 @@ from burnish._checks.jvms import Jvms
 from burnish._checks.mutation import stages
 from burnish._checks.mutation.attempts import screen, try_mutant, try_together
 from burnish._checks.mutation.execution import NoVerdictError
-from burnish._checks.mutation.reach import Tests
+from burnish._checks.mutation.reach import Tests, is_direct, runs_in_setup
 from burnish._checks.mutation.source import MutantSource, Swap
 from burnish._checks.mutation.trials import Trial, Trials
 from burnish._checks.results import Mutant, MutantResult, TestResult
@@ -66,6 +66,7 @@ class MutantTesting:
         self._fetching = asyncio.Lock()
 
     async def decide(self, jobs: list[OpenMutant]) -> None:
+        jobs = sorted(jobs, key=_ends_loader)
         await self._all(partial(self._screen, jobs, index) for index in range(len(jobs)))
         if not self._run.is_provisional:
             await self._all(partial(self._try_more, job) for job in jobs if not job.is_decided)
@@ -101,7 +102,7 @@ class MutantTesting:
         swap = self._swaps.pop(job.mutant.key)
 
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
-            if not (sample := stages.first_sample(module, tests)):
+            if not (sample := stages.first_sample(module, job.mutant, tests)):
                 return None
             job.has_run = True
             is_all = stages.is_enough(module, sample, tests)
@@ -113,7 +114,7 @@ class MutantTesting:
         async def attempt(module: ModuleTests, tests: list[TestResult]) -> Trial | None:
             sample = stages.second_sample(module, tests)
             is_all = stages.is_enough(module, sample, tests)
-            tried = {test.id for test in stages.first_sample(module, tests)}
+            tried = {test.id for test in stages.first_sample(module, job.mutant, tests)}
             if not is_all and all(test.id in tried for test in sample):
                 return None
             run = (self._jvms, module, job.mutant, await self._swap_of(job), sample)
@@ -208,10 +209,14 @@ class MutantTesting:
         def promise(test: TestResult) -> tuple[bool, bool, float]:
             odds = 1 + 20 * self._kills[mutant.class_name, mutant.method, test.id]
             odds *= 20 if simple_name in test.suite else 1
-            is_indirect = not test.hits.get(mutant.class_name, 0) & mutant.infection
-            return test.id not in killers, is_indirect, self._effort(module, test.id) / odds
+            effort = self._effort(module, test.id) / odds
+            return test.id not in killers, not is_direct(mutant, test), effort
 
         return promise
+
+
+def _ends_loader(job: OpenMutant) -> bool:
+    return any(runs_in_setup(module, job.mutant) for module, _ in job.tests)
 
 
 def _groups_of(jobs: list[OpenMutant]) -> list[list[OpenMutant]]:

@@ -33,6 +33,7 @@ class MethodFacts:
 class ClassFacts:
     # A hash of what reflection can see.
     shape: str
+    is_abstract: bool
     methods: tuple[MethodFacts, ...]
 
     @cached_property

@@ -68,6 +68,10 @@ class ModuleTests:
             self._facts_by_name[name] = self.facts.get(blob.digest) if blob else None
         return self._facts_by_name[name]
 
+    def is_abstract(self, name: str) -> bool:
+        facts = self.facts_of(name)
+        return bool(facts and facts.is_abstract)
+
     def users_of(self, name: str) -> list[TestResult]:
         """The tests that ran any of a class."""
         # An edit asks about a class or two, for which the index of all would not pay.

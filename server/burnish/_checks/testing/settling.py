@@ -23,7 +23,8 @@ async def stands_alone(suites: WholeSuites, run: TestRun) -> bool:
     if run.result.status != "passed" or not all(module.is_one_run for module in run.modules):
         return False
     for module in run.modules:
-        empty = set(module.view.suites()) - {test.suite for test in module.tests.values()}
+        unseen = set(module.view.suites()) - {test.suite for test in module.tests.values()}
+        empty = [name for name in unseen if not module.is_abstract(name)]
         if empty and (await suites.run(module.view, None, no_progress, empty)).tests:
             return False
     return True

@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** Asks what each class file's probes mean, and for its fingerprints. */
 public record ReadFacts(List<byte[]> classes) implements Request<List<ReadFacts.Facts>> {
-  public record Facts(String shape, List<MethodFacts> methods) {}
+  public record Facts(String shape, boolean isAbstract, List<MethodFacts> methods) {}
 
   /** Its probes are {@code size} of the class's, from {@code first} on, and here count from 0. */
   public record MethodFacts(
