@@ -6,6 +6,8 @@ import contextlib
 import psutil
 import pytest
 
+from burnish._checks.testing.messages import RunTests
+from burnish._sandbox.channel import Jvm
 from tests.support.projects import JUNIT4, edited, pom
 
 BASE = "src/main/java/Base.java"
@@ -105,6 +107,51 @@ async def test_a_reader_that_joins_late_repeats_only_the_tests_that_it_needs(tes
     await tested(start)
     early = await tested(edited(start, BASE, "7", "9"))
     assert [test.method for test in early.tests if test.failures] == ["reads"]
+
+
+@pytest.fixture
+def excluded(monkeypatch):
+    """For each run with probes, how many tests it left to another."""
+    counts, call = [], Jvm.call
+
+    async def watched(self, request, **options):
+        if isinstance(request, RunTests):
+            counts.append(len(request.batches[0].excluded))
+        return await call(self, request, **options)
+
+    monkeypatch.setattr(Jvm, "call", watched)
+    return counts
+
+
+async def test_slow_tests_run_side_by_side_until_an_edit_ties_them(tested, sources, excluded):
+    code = "class Seen { static int last; static int note(int n) { return last; } }"
+    test = """class SeenTest {
+      @Test void a() throws Exception { Thread.sleep(1200); assertEquals(0, Seen.note(1)); }
+      @Test void b() throws Exception { Thread.sleep(1100); assertEquals(0, Seen.note(2)); }
+    }"""
+    path, snapshot = "src/main/java/Seen.java", sources(Seen=code, SeenTest=test)
+    await tested(snapshot)
+    excluded.clear()
+    run = await tested(edited(snapshot, path, "return last", "return last * n"))
+    assert [(test.method, test.status) for test in run.tests] == [("a", "passed"), ("b", "passed")]
+    assert sorted(excluded) == [0, 1]
+    run = await tested(edited(snapshot, path, "return last", "return last++"))
+    assert [(test.method, test.status) for test in run.tests] == [("a", "passed"), ("b", "failed")]
+
+
+async def test_a_field_that_many_tests_change_ties_none_after_fewer_have(tested, sources):
+    code = """class Last { static int v;
+      static void set(int n) { v = n; }
+      static void reset(int n) { set(n); }
+    }"""
+    tests = [
+        f"@Test void t{n}() {{ Last.{'set' if n > 2 else 'reset'}({n}); }}" for n in range(1, 34)
+    ]
+    snapshot = sources(Last=code, LastTest=f"class LastTest {{ {' '.join(tests)} }}")
+    await tested(snapshot)
+    run = await tested(edited(snapshot, "src/main/java/Last.java", "{ set(n); }", "{ set(0); }"))
+    assert sum(bool(test.statics.changed) for test in run.tests) == 31
+    assert run.modules[0].dependencies.churning == {"Last.v"}
 
 
 async def test_a_first_look_does_not_read_what_the_old_code_cached(tested, with_cache):

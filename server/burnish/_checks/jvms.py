@@ -20,8 +20,9 @@ from burnish._sandbox.interface import Engine, Launch, Needs, Sandbox
 T = TypeVar("T")
 
 # A warm runner has the project in a loader of ours. The others are new, have the build's own
-# classpath and serve once: `own` with probes, and `plain` without.
-RunnerKind = Literal["warm", "own", "plain"]
+# classpath and serve once: `own` with probes, and `plain` without. A `spare` one has probes, and
+# the slot of a plain one.
+RunnerKind = Literal["warm", "own", "spare", "plain"]
 
 WORKER_SECONDS = 900
 # A cancelled test run gets this long to end, which is cheaper than a new JVM.
@@ -30,6 +31,7 @@ _SETTLE_CONTEXT_SECONDS = 8.0
 _LAUNCHES = {
     "warm": launches.runner_launch,
     "own": launches.own_launch,
+    "spare": launches.own_launch,
     "plain": launches.plain_launch,
 }
 
@@ -54,7 +56,7 @@ class Jvms:
         probed = asyncio.Semaphore(runners)
         # A whole suite must not keep an early answer waiting.
         plain = asyncio.Semaphore(max(1, runners // 2))
-        self._slots = {"warm": probed, "own": probed, "plain": plain}
+        self._slots = {"warm": probed, "own": probed, "spare": plain, "plain": plain}
         # The most recently used is last.
         self._idle: list[tuple[TestSetup, Jvm]] = []
         self._leased: Counter[RunnerKind] = Counter()
@@ -69,6 +71,10 @@ class Jvms:
     @property
     def warm_runners(self) -> int:
         return len(self._idle) + self._leased["warm"]
+
+    @property
+    def has_spare(self) -> bool:
+        return not self._slots["spare"].locked()
 
     async def sandbox(self, progress: Progress = no_progress) -> tuple[Needs, Sandbox]:
         last = self._preparing
@@ -103,9 +109,10 @@ class Jvms:
         self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
     ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
         """Each call gives a runner that holds `files`: the same one again, if that can serve."""
-        # A plain one has a slot of its own, and is nothing that mutants could give up.
-        is_contested = self._slots[kind].locked()
-        with contextlib.nullcontext() if kind == "plain" else self.priorities.claim(is_contested):
+        slots = self._slots[kind]
+        # A plain one's slot is nothing that mutants could give up.
+        is_apart = slots is self._slots["plain"]
+        with contextlib.nullcontext() if is_apart else self.priorities.claim(slots.locked()):
             async with self._lease(setup, files, kind) as next_runner:
                 yield next_runner
 

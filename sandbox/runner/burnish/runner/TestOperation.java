@@ -17,8 +17,10 @@ import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.Supplier;
 import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -147,6 +149,11 @@ final class TestOperation {
         LauncherDiscoveryRequestBuilder.request()
             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
     batch.selectors.forEach(name -> builder.selectors(selector(name, loader)));
+    if (!batch.excluded.isEmpty()) {
+      PostDiscoveryFilter others =
+          test -> FilterResult.includedIf(!batch.excluded.contains(test.getUniqueId().toString()));
+      builder.filters(others);
+    }
     if (!request.includeTags.isEmpty()) {
       builder.filters(TagFilter.includeTags(request.includeTags));
     }

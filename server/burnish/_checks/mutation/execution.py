@@ -94,6 +94,7 @@ def _runners(
 async def _execute(
     runner: Jvm, module: ModuleTests, plan: Plan, swap: Swap, batches: list[Batch]
 ) -> Transcript:
+    may_reuse = plan.may_reuse and not plan.needs_own_jvm
     return await execute(
         runner,
         module.view,
@@ -103,8 +104,8 @@ async def _execute(
         mutated=swap.classes,
         switched_on=swap.switches,
         epoch=plan.epoch,
-        may_reuse=plan.may_reuse and not plan.needs_own_jvm,
-        used_fields=module.dependencies.state_of(plan.tests),
+        may_reuse=may_reuse,
+        used_fields=module.dependencies.state_of(plan.tests) if may_reuse else (),
     )
 
 

@@ -65,10 +65,11 @@ async def _trials(
     jvms: Jvms, module: ModuleTests, mutant: Mutant, swap: Swap, tests: Sequence[TestResult]
 ) -> list[Trial]:
     """Tests that are tied to no other share a run. The rest have one each."""
-    free = [test for test in tests if not _is_tied(module, test)]
+    tied = {test.id: test for test in tests if _is_tied(module, test)}
+    free = [test for test in tests if test.id not in tied]
     shared = await _in_one_run(jvms, module, mutant, swap, free) if len(free) > 1 else None
     trials = shared or []
-    for test in (test for test in tests if shared is None or _is_tied(module, test)):
+    for test in tests if shared is None else tied.values():
         attempt = (jvms, module, mutant, swap, [test])
         trial = await screen(*attempt, is_all=True, alone=True)
         if not trial and module.shares_context(test):

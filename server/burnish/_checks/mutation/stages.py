@@ -57,7 +57,7 @@ def _likeliest(
         if seconds <= 0:
             break
         company, cost = module.dependencies.company_of(test)
-        if cost <= SLOW_SECONDS and not module.shares_context(test):
+        if cost <= SLOW_SECONDS and not (test.needs_own_jvm or module.shares_context(test)):
             sample.append(test)
             seconds -= sum(each.cost for each in company if each.id not in paid)
             paid.update(each.id for each in company)

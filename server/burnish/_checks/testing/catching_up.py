@@ -10,7 +10,7 @@ def left_out(old: ModuleTests, chosen: Selection, outcome: BatchResults) -> list
     """Kept tests that share static state with those that ran, or that went."""
     ran = old.tests.keys() - chosen.kept.keys()
     observed = dict.fromkeys(ran, StaticUse()) | {t.id: t.statics for t in outcome.tests.values()}
-    return old.dependencies.missing(observed, ran, heeds_churn=False)
+    return old.dependencies.missing(observed, ran, ignored=old.dependencies.churning)
 
 
 def catching_up(so_far: ModuleTests, chosen: Selection, missing: list[TestResult]) -> Selection:

@@ -17,19 +17,23 @@ SuiteTrait = Callable[[list[TestResult]], bool]
 
 class Dependencies:
     def __init__(
-        self, tests: Iterable[TestResult], is_ordered: SuiteTrait, has_fixture: SuiteTrait
+        self,
+        tests: Iterable[TestResult],
+        is_ordered: SuiteTrait,
+        has_fixture: SuiteTrait,
+        churned: frozenset[str] = frozenset(),
     ) -> None:
-        """`tests` are in the build's order."""
+        """`tests` are in the build's order. Too many of them have changed `churned` before."""
         self.tests = [test for test in tests if test.can_be_repeated]
         self._places = dict(zip(map(attrgetter("id"), self.tests), count(), strict=False))
         writers: dict[str, list[TestResult]] = defaultdict(list)
         for test in (test for test in self.tests if test.statics.changed):
             for field in test.statics.changed:
                 writers[field].append(test)
-        self._writers = {f: some for f, some in writers.items() if len(some) <= _MOST_WRITERS}
-        self._shared = frozenset(self._writers)
+        self.churning = churned | {f for f, some in writers.items() if len(some) > _MOST_WRITERS}
+        self._writers = writers
         self._changing = frozenset(writers)
-        self._churning = self._changing - self._shared
+        self._shared = self._changing - self.churning
         self._suite = cache(lambda suite: [test for test in self.tests if test.suite == suite])
         self._company = cache(lambda place: self._with_cost(self.tests[place]))
         self._has_fixture = cache(lambda suite: has_fixture(self._suite(suite)))
@@ -52,6 +56,10 @@ class Dependencies:
         return bool(test.statics.changed) or any(
             self._earlier_writers(test.statics, self._place(test))
         )
+
+    def is_needed(self, test: TestResult) -> bool:
+        """Whether a later test may have to run after it."""
+        return not self._shared.isdisjoint(test.statics.changed) or self.is_ordered(test.suite)
 
     def groups(
         self, tests: Collection[TestResult], apart: Collection[str] = ()
@@ -83,9 +91,7 @@ class Dependencies:
 
     def churned_by(self, tests: Iterable[TestResult]) -> set[str]:
         """The fields that these change and that too many others do for `groups` to heed them."""
-        return {
-            field for test in tests for field in test.statics.changed if field in self._churning
-        }
+        return {field for test in tests for field in test.statics.changed if field in self.churning}
 
     def disturbed(self, observed: Mapping[str, StaticUse]) -> set[str]:
         """The fields that a run of some tests has left otherwise than the same tests did before."""
@@ -107,13 +113,13 @@ class Dependencies:
         ]
 
     def missing(
-        self, observed: Mapping[str, StaticUse], ran: Collection[str], *, heeds_churn: bool = True
+        self, observed: Mapping[str, StaticUse], ran: Collection[str], ignored: Collection[str] = ()
     ) -> list[TestResult]:
         """The tests that have to join a run before it can stand for one of the whole suite."""
         # Without its prerequisites a test does their work, which would look like a disturbance.
         if unmet := self.unmet(observed, ran):
             return unmet
-        disturbed = self.disturbed(observed) - (frozenset() if heeds_churn else self._churning)
+        disturbed = self.disturbed(observed).difference(ignored)
         return [test for test in self.users(disturbed) if test.id not in ran]
 
     def with_readers(
@@ -123,7 +129,7 @@ class Dependencies:
         given, changed, found = {test.id for test in tests}, set[str](), []
         for test in self.in_order([*tests, *others]):
             if test.id in given or not changed.isdisjoint(test.statics.used):
-                changed |= test.statics.changed.keys() - self._churning
+                changed |= test.statics.changed.keys() - self.churning
                 found.append(test)
         return found
 

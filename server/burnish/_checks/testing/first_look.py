@@ -7,7 +7,7 @@ from dataclasses import replace
 from burnish._checks.results import TestResult
 from burnish._checks.testing.module_tests import ModuleTests
 from burnish._checks.testing.module_view import ModuleView
-from burnish._checks.testing.selection import Selection, changed_files, classes_among
+from burnish._checks.testing.selection import Selection, changed_files, classes_among, is_main_only
 
 # Of one test, and of a selection that is worth a first look.
 _SLOW_SECONDS = 1.0
@@ -27,12 +27,8 @@ def first_look(
     if sum(map(_seconds, due.values())) <= _SLOW_SECONDS:
         return None
 
-    files = changed_files(old.view, view)
-    edited = classes_among(files, view)
-    # After an edit of main code alone, a suite has the tests that it had, and can run in part.
-    is_main_only = len(edited) == len(files)
-    is_main_only &= not any(map(old.view.is_test_class, edited))
-    unknown = set() if is_main_only else chosen.suites
+    edited = classes_among(changed_files(old.view, view), view)
+    unknown = set() if is_main_only(old.view, view) else chosen.suites
 
     def with_company(tests: list[TestResult]) -> list[TestResult]:
         """Their prerequisites, and the rest of a suite that has to run whole."""

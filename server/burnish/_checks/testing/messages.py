@@ -33,6 +33,7 @@ class Batch:
     steps: int = 2**62
     selectors: tuple[str, ...] = ()
     initialiser_steps: int = 2**62
+    excluded: tuple[str, ...] = ()
 
     @classmethod
     def limited_to(cls, seconds: float) -> "Batch":

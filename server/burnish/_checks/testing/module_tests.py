@@ -34,6 +34,8 @@ class ModuleTests:
     is_one_run: bool = False
     # Tests to run again even if nothing has changed.
     doubted: frozenset[str] = frozenset()
+    # Fields that too many tests changed in an earlier run. Fewer do when only some run again.
+    churned: frozenset[str] = frozenset()
 
     def __getstate__(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -48,6 +50,7 @@ class ModuleTests:
             tests,
             is_ordered=lambda suite: suite_traits.is_ordered(self.view, _run_by(suite)),
             has_fixture=lambda suite: suite_traits.has_class_fixture(self.view, _run_by(suite)),
+            churned=self.churned,
         )
 
     def shares_context(self, test: TestResult) -> bool:

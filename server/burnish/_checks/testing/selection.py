@@ -58,6 +58,13 @@ def classes_among(files: Iterable[str], view: ModuleView) -> set[str]:
     return {name for file in files if file.endswith(".class") for name in view.names_of(file)}
 
 
+def is_main_only(old: ModuleView, new: ModuleView) -> bool:
+    """After such an edit a suite has the tests that it had, and can run in part."""
+    files = changed_files(old, new)
+    edited = classes_among(files, new)
+    return len(edited) == len(files) and not any(map(old.is_test_class, edited))
+
+
 def distance(old: ModuleTests, new: ModuleView) -> int:
     return sum(1 if path.endswith(".class") else 1000 for path in changed_files(old.view, new))
 

@@ -26,6 +26,8 @@ class BatchResults:
     # The tests, or the classes, that had not ended at the deadline.
     unfinished: list[TestResult] = field(default_factory=list)
     was_reused: bool = False
+    # Some of the tests ran in another JVM, beside the rest.
+    was_split: bool = False
     initialiser_steps: int = 0
 
     def then(self, later: "BatchResults") -> "BatchResults":

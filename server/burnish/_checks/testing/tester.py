@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 from burnish._checks.compiling.compilation import Compilation
 from burnish._checks.history import History
@@ -20,6 +21,7 @@ from burnish._checks.testing.module_view import ModuleView, merged, views_of
 from burnish._checks.testing.ordering import selectors_of, spliced
 from burnish._checks.testing.run import TestRun
 from burnish._checks.testing.selection import Selection
+from burnish._checks.testing.splitting import joined, slow_half
 from burnish._checks.testing.suite_runs import BatchResults, reporting, run_batches
 from burnish._checks.testing.whole_suite import SuiteRun
 from burnish._core.concurrency import gather
@@ -113,11 +115,11 @@ class Tester:
         while True:
             wanted = chosen or Selection(set(view.suites()))
             epoch = old.epoch if old and chosen else _new_epoch()
-            outcome = await self._run(view, wanted, old, epoch, progress)
+            outcome = await self._run_split(view, wanted, old, epoch, progress)
             new = _in_epoch(epoch, old, view, await asyncio.shield(facts), wanted, outcome)
             while old and chosen and (missing := left_out(old, wanted, outcome)):
                 more = catching_up(new, wanted, missing)
-                outcome = outcome.then(await self._run(view, more, new, epoch, progress))
+                outcome = outcome.then(await self._run_split(view, more, new, epoch, progress))
                 wanted = wanted.including(more.tests)
                 new = _combined(old, view, new.facts, wanted, outcome)
             new = await self._confirmed(new, outcome, old)
@@ -144,6 +146,32 @@ class Tester:
         new = _in_epoch(epoch, old, view, await asyncio.shield(facts), quick, outcome)
         return await self._confirmed(new, outcome, old)
 
+    async def _run_split(
+        self,
+        view: ModuleView,
+        chosen: Selection,
+        old: ModuleTests | None,
+        epoch: str,
+        progress: Progress,
+    ) -> BatchResults:
+        """With slow tests in a second JVM, if there is room for one."""
+        run = partial(self._run, view, chosen, old, epoch, progress)
+        if old and self._jvms.has_spare and (moved := slow_half(old, chosen, view)):
+            company = old.dependencies.with_prerequisites(moved)
+            batch = self._batch(selectors_of(view, (), company, company), old)
+            beside = run_batches(self._jvms, view, [batch], "spare")
+            if outcome := joined(old, moved, *await gather([run(excluded=moved), beside])):
+                return outcome
+        return await run()
+
+    def _batch(self, selectors: tuple[str, ...], old: ModuleTests | None) -> Batch:
+        # Heavy tests look like endless loops, so the short limit needs earlier runs to go by.
+        spin = self._limits.seconds
+        if old:
+            passing = (test.seconds for test in old.tests.values() if test.status == "passed")
+            spin = max(self._limits.spin_seconds, 10 * max(passing, default=0))
+        return replace(self._limits, selectors=selectors, spin_seconds=spin)
+
     async def _run(
         self,
         view: ModuleView,
@@ -153,16 +181,12 @@ class Tester:
         progress: Progress,
         *,
         may_reuse: bool = False,
+        excluded: Collection[TestResult] = (),
     ) -> BatchResults:
         known = old.tests.values() if old else ()
         if not (selectors := selectors_of(view, chosen.suites, chosen.tests, known)):
             return BatchResults()
-        # Heavy tests look like endless loops, so the short limit needs earlier runs to go by.
-        passing = [test.seconds for test in known if test.status == "passed"]
-        spin = max(self._limits.spin_seconds, 10 * max(passing, default=0))
-        batch = replace(
-            self._limits, selectors=selectors, spin_seconds=spin if old else self._limits.seconds
-        )
+        batch = replace(self._batch(selectors, old), excluded=tuple(t.selector for t in excluded))
         suites = chosen.suites | {test.suite for test in chosen.tests}
         apart = {test.suite for test in known if test.needs_own_jvm} & suites
         kind: RunnerKind = "own" if apart else "warm"
@@ -238,7 +262,7 @@ def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults, epoch: st
         outcome.initialisers,
         epoch,
         outcome.initialiser_steps,
-        is_one_run=True,
+        is_one_run=not outcome.was_split,
     )
 
 
@@ -253,6 +277,7 @@ def _combined(
         initialisers=merged(chosen.initialisers, outcome.initialisers),
         epoch=old.epoch,
         initialiser_steps=max(old.initialiser_steps, outcome.initialiser_steps),
+        churned=old.dependencies.churning,
     )
 
 

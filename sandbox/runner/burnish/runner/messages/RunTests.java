@@ -49,6 +49,9 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
     public long steps;
     public long initialiserSteps;
     public List<String> selectors;
+
+    /** The ids of tests among those, which run elsewhere. */
+    public List<String> excluded;
   }
 
   /** The probes that no event has reported, as a hexadecimal mask for each class. */
