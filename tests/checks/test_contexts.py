@@ -20,6 +20,7 @@ TEST = """@org.springframework.test.context.junit.jupiter.SpringJUnitConfig(Conf
 @pytest.fixture(scope="module")
 async def spring(open_project):
     jars = [f"org.springframework:spring-{name}:6.2.12" for name in ("context", "test")]
+    jars += ["org.springframework.boot:spring-boot-test:3.5.7"]
     jars += ["com.h2database:h2:2.4.240", "org.hsqldb:hsqldb:2.7.3"]
     project = await open_project({"pom.xml": pom([JUPITER, *jars])}, runners=1)
     async with project.checker:
@@ -55,6 +56,24 @@ async def test_what_a_bean_keeps_is_tested_by_the_classes_that_share_it(spring, 
 async def test_what_a_bean_computes_at_its_start_is_tested_too(spring, tested_with):
     run = await tested_with("int v = Load.rate(7);", Reads="assertEquals(14, config.v)")
     assert await verdicts(spring.checker, run, "rate") == {"killed"}
+
+
+async def test_spring_boot_starts_the_application_as_it_is_now(spring):
+    app = """package shop;
+    @org.springframework.boot.SpringBootConfiguration(proxyBeanMethods = false) class App {
+      @org.springframework.context.annotation.Bean Integer rate() { return %d; }
+    }"""
+    test = """package shop; @org.springframework.boot.test.context.SpringBootTest class %s {
+      @org.springframework.beans.factory.annotation.Autowired Integer rate;
+      @org.junit.jupiter.api.Test void a() { if (rate != 7) throw new AssertionError(); }
+    }"""
+    for rate, name, status in [(7, "OldTest", "passed"), (8, "NewTest", "failed")]:
+        texts = {
+            "src/main/java/shop/App.java": app % rate,
+            f"src/test/java/shop/{name}.java": test % name,
+        }
+        compilation = await spring.checker.compile(spring.snapshot.with_texts(texts))
+        assert (await spring.checker.early_tests(compilation)).result.status == status
 
 
 @pytest.mark.parametrize("url", ["h2:mem:shop;DB_CLOSE_DELAY=-1", "hsqldb:mem:shop"])
@@ -101,6 +120,26 @@ async def test_mutants_that_spin_or_start_with_the_context_cost_the_others_no_co
     assert (counts["killed"], counts["timed_out"], counts["total"]) == (6, 1, 7)
     # Those of the mutant of `start`, and of its control.
     assert new_loaders == [False] * (len(new_loaders) - 2) + [True] * 2
+
+
+async def test_static_state_needs_a_fresh_context_only_for_a_mutant_that_names_it(
+    spring, sources, new_loaders
+):
+    classes = {
+        "Load": LOAD_CODE,
+        "Calls": "class Calls { static int count; static void reset() { count = 0; } }",
+        "Start": "class Start { static int up() { Calls.reset(); return 1; } }",
+        "Config": "class Config {}",
+        "LoadTest": TEST
+        % ("Load", "assertEquals(15, Start.up() + Load.rate(7)); assertEquals(0, Calls.count++)"),
+    }
+    checker = spring.checker
+    run = await checker.early_tests(await checker.compile(sources(spring.snapshot, **classes)))
+    new_loaders.clear()
+    assert await verdicts(checker, run, "rate") == {"killed"}
+    assert not any(new_loaders)
+    results = (await checker.mutation(run, ["src/main/java/Start.java"])).results
+    assert {one.verdict for one in results if "reset" in one.mutant.change} == {"survived"}
 
 
 async def test_kills_and_edits_build_no_context_and_survivors_share_them(

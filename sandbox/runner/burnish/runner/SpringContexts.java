@@ -13,6 +13,8 @@ import java.util.Map;
 final class SpringContexts {
   private static final String OWNER =
       "org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate";
+  // Remembers the application's class by its package's name, and so would start the old one again.
+  private static final String FINDER = "org.springframework.boot.test.context.AnnotatedClassFinder";
   private static final long CLOSING_MILLIS = 3000;
 
   static final boolean ARE_ON_CLASSPATH =
@@ -25,12 +27,22 @@ final class SpringContexts {
     if (!ARE_ON_CLASSPATH) {
       return true;
     }
+    forgetApplications();
     // A bean's shutdown is the project's code, and may hang.
     Thread closing = new Thread(SpringContexts::close, "burnish-contexts");
     closing.setDaemon(true);
     closing.start();
     closing.join(CLOSING_MILLIS);
     return !closing.isAlive();
+  }
+
+  private static void forgetApplications() {
+    try {
+      Class<?> finder = ClassLoader.getSystemClassLoader().loadClass(FINDER);
+      ((Map<?, ?>) read(finder, "cache", null)).clear();
+    } catch (ReflectiveOperationException | LinkageError e) {
+      // No Spring Boot.
+    }
   }
 
   private static void close() {

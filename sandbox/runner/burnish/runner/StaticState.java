@@ -40,9 +40,10 @@ final class StaticState {
   }
 
   /** Before each run. */
-  void watch() {
+  void watch(Collection<String> tolerated) {
     probes.take();
     leftovers.addAll(changed);
+    tolerated.forEach(leftovers::remove);
     StaticAccesses.PROPERTIES.clear();
     StaticAccesses.onInitialised(this::noteInitialValues);
   }

@@ -104,7 +104,7 @@ final class TestOperation {
     MutantSwitches.set(request.switchedOn);
     Probes.take();
     Probes.takeInitialisers();
-    state.watch();
+    state.watch(request.toleratedFields);
     try (TestListener listener = new TestListener(session, classes, state, !isMutant)) {
       try {
         Launcher launcher = launchers.get();

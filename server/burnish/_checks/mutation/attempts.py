@@ -9,6 +9,7 @@ from burnish._checks.mutation.execution import run_once, run_plan
 from burnish._checks.mutation.plans import (
     Plan,
     PlanRun,
+    fields_apart_from,
     in_build_order,
     nearer_to_the_build,
     observed_in,
@@ -40,6 +41,8 @@ async def screen(
     if it would take slow tests to show a survivor."""
     plan = plan_for(module, [mutant], swap, tests, alone)
     plan = replace(plan, may_reuse=may_reuse and bool(plan.epoch), is_sample=not is_all)
+    if any(map(module.shares_context, tests)):
+        plan = replace(plan, tolerated_fields=fields_apart_from(module, mutant))
     plan, run = await _settle(jvms, module, plan, swap, inf if alone else SLOW_SECONDS)
     return trial_of(module, mutant, plan, run) if run.is_conclusive(plan) else None
 

@@ -106,6 +106,7 @@ async def _execute(
         epoch=plan.epoch,
         may_reuse=may_reuse,
         used_fields=module.dependencies.state_of(plan.tests) if may_reuse else (),
+        tolerated_fields=plan.tolerated_fields,
     )
 
 

@@ -30,6 +30,8 @@ class Plan:
     # It holds only the likely killers, so it can show a kill but not a survivor.
     is_sample: bool = False
     is_whole_suite: bool = False
+    # Static fields whose past a kept loader may carry over, as its contexts do that of their beans.
+    tolerated_fields: Sequence[str] = ()
 
     @cached_property
     def tests(self) -> list[TestResult]:
@@ -105,6 +107,12 @@ def plan_for(
 def epoch_for(module: ModuleTests, mutants: Sequence[Mutant], swap: Swap) -> str:
     is_in_setup = any(runs_in_setup(module, mutant) for mutant in mutants)
     return module.epoch if swap.switches and not is_in_setup else ""
+
+
+def fields_apart_from(module: ModuleTests, mutant: Mutant) -> list[str]:
+    """The static fields that tests change, in classes that the mutant's own does not name."""
+    fields = sorted(module.dependencies.changing)
+    return [name for name in fields if not module.names(mutant.class_name, name.rpartition(".")[0])]
 
 
 def with_churned(module: ModuleTests, plan: Plan, tests: Sequence[TestResult]) -> Plan:

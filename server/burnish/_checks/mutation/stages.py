@@ -1,6 +1,7 @@
 """Which of a mutant's tests run when, and which mutants share a run of the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 from burnish._checks.mutation.reach import is_direct, runs_in_setup
 from burnish._checks.results import Mutant, TestResult
@@ -64,10 +65,12 @@ def _likeliest(
     return sample
 
 
-def groups_of(module: ModuleTests, mutants: Iterable[Mutant]) -> list[list[Mutant]]:
+def groups_of(module: ModuleTests, mutants: Collection[Mutant]) -> list[list[Mutant]]:
     """No two of a group are in one method, or in methods of which one calls the other."""
     groups: list[list[Mutant]] = []
-    for mutant in mutants:
+    # A method's mutants need a group each, which the others can then fill.
+    crowds = Counter((mutant.class_name, mutant.method) for mutant in mutants)
+    for mutant in sorted(mutants, key=lambda one: -crowds[one.class_name, one.method]):
         for group in groups:
             if len(group) < _GROUP_SIZE and not any(_meet(module, mutant, one) for one in group):
                 group.append(mutant)

@@ -32,8 +32,8 @@ class Dependencies:
                 writers[field].append(test)
         self.churning = churned | {f for f, some in writers.items() if len(some) > _MOST_WRITERS}
         self._writers = writers
-        self._changing = frozenset(writers)
-        self._shared = self._changing - self.churning
+        self.changing = frozenset(writers)
+        self._shared = self.changing - self.churning
         self._suite = cache(lambda suite: [test for test in self.tests if test.suite == suite])
         self._company = cache(lambda place: self._with_cost(self.tests[place]))
         self._has_fixture = cache(lambda suite: has_fixture(self._suite(suite)))
@@ -87,7 +87,7 @@ class Dependencies:
 
     def state_of(self, tests: Iterable[TestResult]) -> list[str]:
         """The fields that these use, of those that any test changes."""
-        return sorted({field for test in tests for field in self._changing & test.statics.used})
+        return sorted({field for test in tests for field in self.changing & test.statics.used})
 
     def churned_by(self, tests: Iterable[TestResult]) -> set[str]:
         """The fields that these change and that too many others do for `groups` to heed them."""

@@ -67,6 +67,7 @@ class RunTests(Request[Unclaimed]):
     epoch: str
     may_reuse: bool
     used_fields: Sequence[str]
+    tolerated_fields: Sequence[str]
 
 
 @dataclass

@@ -91,6 +91,9 @@ class ModuleTests:
             owners |= new
         return self._mentioning(owners, self._users)
 
+    def names(self, name: str, other: str) -> bool:
+        return bool(self._mentioning([other], [name]))
+
     def triggers(self, tests: Collection[TestResult], name: str) -> bool:
         """Whether the static initialiser of a class of main code ran in one of these tests."""
         probe = self._initialiser_probe(name)

@@ -109,11 +109,12 @@ async def execute(
     epoch: str = "",
     may_reuse: bool = False,
     used_fields: Sequence[str] = (),
+    tolerated_fields: Sequence[str] = (),
     on_unit: Callable[[Transcript], None] | None = None,
     deadline: float | None = None,
 ) -> Transcript:
     """With an `epoch`, the runner keeps its loader for a later run that `may_reuse` it, and
-    whose `used_fields` no test has changed there."""
+    whose `used_fields` no test has changed there, apart from `tolerated_fields`."""
     transcript = Transcript(was_reused=may_reuse, met_leftover=may_reuse)
 
     def hear(message: object) -> None:
@@ -132,7 +133,8 @@ async def execute(
         switched_on,
         epoch,
         may_reuse,
-        used_fields,
+        [name for name in used_fields if name not in tolerated_fields],
+        tolerated_fields,
     )
     try:
         async with asyncio.timeout_at(deadline):

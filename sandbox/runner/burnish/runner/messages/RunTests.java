@@ -33,6 +33,9 @@ public final class RunTests implements Request<RunTests.Unclaimed> {
   /** Static fields that the tests are known to use. It will not do if one of them was changed. */
   public List<String> usedFields;
 
+  /** Static fields that may hold what an earlier run left there. */
+  public List<String> toleratedFields;
+
   public enum Mode {
     COVERAGE,
     /** Notes only which methods ran, and stops after the first batch with a failure. */
