@@ -142,6 +142,28 @@ async def test_static_state_needs_a_fresh_context_only_for_a_mutant_that_names_i
     assert {one.verdict for one in results if "reset" in one.mutant.change} == {"survived"}
 
 
+@pytest.mark.parametrize("first", ["mutants", "edit"])
+async def test_a_context_that_starts_only_once_in_a_jvm_is_still_kept(
+    spring, tested_with, new_loaders, monkeypatch, first
+):
+    checker = spring.checker
+    monkeypatch.setattr(checker.jvms, "can_reload", True)
+    config = f"""int v = Load.ignored(3); Config() {{
+      if (java.security.Security.getProperty("{first}") != null) throw new IllegalStateException();
+      java.security.Security.setProperty("{first}", "");
+    }}"""
+    body = "assertEquals(16, Load.rate(7) + config.v)"
+    run = await tested_with(config, Load=body)
+    if first == "edit":
+        run = await tested_with(f"int more; {config}", Load=body)
+    results = (await checker.mutation(run, lines={LOAD: [4]})).results
+    assert {one.verdict for one in results if one.mutant.line == 4} == {"killed"}
+    new_loaders.clear()
+    assert await verdicts(checker, run, "rate") == {"killed"}
+    assert not checker.jvms.can_reload
+    assert not all(new_loaders)
+
+
 async def test_kills_and_edits_build_no_context_and_survivors_share_them(
     spring, tested_with, new_loaders
 ):

@@ -23,6 +23,8 @@ T = TypeVar("T")
 # classpath and serve once: `own` with probes, and `plain` without. A `spare` one has probes, and
 # the slot of a plain one.
 RunnerKind = Literal["warm", "own", "spare", "plain"]
+# Gives a runner, when told whether its last class loader may serve again.
+NextRunner = Callable[[bool], Awaitable[Jvm]]
 
 WORKER_SECONDS = 900
 # A cancelled test run gets this long to end, which is cheaper than a new JVM.
@@ -46,6 +48,8 @@ class Jvms:
         self.priorities = Priorities()
         # Called whenever a JVM has ended a piece of work.
         self.on_work: Callable[[], None] = lambda: None
+        # Not once a context has turned out to start only once in a JVM. Each loader then needs one.
+        self.can_reload = True
         self._root = root
         self._model = model
         self._engine = engine
@@ -98,16 +102,20 @@ class Jvms:
 
     @contextlib.asynccontextmanager
     async def runner(
-        self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind = "warm"
+        self,
+        setup: TestSetup,
+        files: Mapping[str, Blob],
+        kind: RunnerKind = "warm",
+        may_reuse: bool = True,
     ) -> AsyncIterator[Jvm]:
         """A runner that holds `files`."""
         async with self.runners_in_turn(setup, files, kind) as next_runner:
-            yield await next_runner()
+            yield await next_runner(may_reuse)
 
     @contextlib.asynccontextmanager
     async def runners_in_turn(
         self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
-    ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
+    ) -> AsyncIterator[NextRunner]:
         """Each call gives a runner that holds `files`: the same one again, if that can serve."""
         slots = self._slots[kind]
         # A plain one's slot is nothing that mutants could give up.
@@ -119,16 +127,16 @@ class Jvms:
     @contextlib.asynccontextmanager
     async def _lease(
         self, setup: TestSetup, files: Mapping[str, Blob], kind: RunnerKind
-    ) -> AsyncIterator[Callable[[], Awaitable[Jvm]]]:
+    ) -> AsyncIterator[NextRunner]:
         await self._slots[kind].acquire()
         self._leased[kind] += 1
         jvm: Jvm | None = None
         folders = [setup.working_directory, *launches.class_folders(setup)]
 
-        async def next_runner() -> Jvm:
+        async def next_runner(may_reuse: bool) -> Jvm:
             nonlocal jvm
             jvm = jvm or (self._take_idle(setup) if kind == "warm" else None)
-            if jvm and kind == "warm" and jvm.usable:
+            if jvm and kind == "warm" and jvm.usable and (may_reuse or self.can_reload):
                 with contextlib.suppress(JvmDied):
                     await jvm.sync(files, folders)
                     return jvm

@@ -116,6 +116,8 @@ async def _settle(
         elif run.wider and (run.detection or run.wider.cost <= most_seconds):
             plan = run.wider
         else:
+            if plan.in_own_jvm and not plan.is_whole_suite:
+                jvms.can_reload &= not any(map(module.shares_context, plan.tests))
             return plan, run
 
 

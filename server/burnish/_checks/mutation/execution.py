@@ -1,11 +1,10 @@
 """Runs a plan on a mutant, and again without it to see that a failure is its doing."""
 
-from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from functools import partial
 
-from burnish._checks.jvms import Jvms, RunnerKind
+from burnish._checks.jvms import Jvms, NextRunner, RunnerKind
 from burnish._checks.mutation.batches import patient
 from burnish._checks.mutation.detection import Detection
 from burnish._checks.mutation.plans import Plan, PlanRun, widened
@@ -28,7 +27,8 @@ async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
     batches, was_late = plan.batches(module), False
     for _ in range(_TRIES):
         async with _runners(jvms, module, plan) as next_runner:
-            transcript = await _execute(await next_runner(), module, plan, swap, batches)
+            runner = await next_runner(plan.may_reuse)
+            transcript = await _execute(runner, module, plan, swap, batches)
             detection = plan.detection_in(transcript)
             if detection and detection.may_be_chance and not was_late:
                 was_late, batches = True, [patient(batch) for batch in batches]
@@ -50,11 +50,12 @@ async def run_plan(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> P
 async def run_once(jvms: Jvms, module: ModuleTests, plan: Plan, swap: Swap) -> Transcript:
     """With no control, so a failure is only a hint."""
     async with _runners(jvms, module, plan) as next_runner:
-        return await _execute(await next_runner(), module, plan, swap, plan.batches(module))
+        runner = await next_runner(plan.may_reuse)
+        return await _execute(runner, module, plan, swap, plan.batches(module))
 
 
 async def _control(
-    next_runner: Callable[[], Awaitable[Jvm]],
+    next_runner: NextRunner,
     module: ModuleTests,
     plan: Plan,
     swap: Swap,
@@ -73,7 +74,7 @@ async def _control(
         killer = replace(plan, groups=module.dependencies.groups([detection.test]))
         swaps, batches = [without, without, swap], killer.batches(module)
     for each in swaps:
-        runner = await next_runner()
+        runner = await next_runner(plan.may_reuse)
         transcript = await _execute(runner, module, plan, each, batches)
         has_failed = plan.detection_in(transcript) is not None
         if has_failed != (each is swap) or (transcript.death and not has_failed):
@@ -85,7 +86,7 @@ async def _control(
 
 def _runners(
     jvms: Jvms, module: ModuleTests, plan: Plan
-) -> AbstractAsyncContextManager[Callable[[], Awaitable[Jvm]]]:
+) -> AbstractAsyncContextManager[NextRunner]:
     view = module.view
     kind: RunnerKind = "own" if plan.needs_own_jvm else "warm"
     return jvms.runners_in_turn(view.setup, view.compilation.runner_files, kind)

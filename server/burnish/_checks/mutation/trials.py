@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from burnish._checks.results import Mutant, MutantStatus, StaticUse, TestResult
+from burnish._checks.testing.facts import ClassFacts
 from burnish._checks.testing.module_tests import ModuleTests
 
 # Of two or three versions of the code, each with a trial for every stage.
@@ -72,12 +74,15 @@ def subject_of(mutant: Mutant, module: ModuleTests) -> tuple[str, str, tuple[int
 
 def ran_of(hits: Mapping[str, int], module: ModuleTests) -> Ran:
     """`hits` has one bit for each method, or all ones."""
-    ran = {}
-    for name, mask in hits.items():
-        if facts := module.facts_of(name):
-            methods = [m.fingerprint for i, m in enumerate(facts.methods) if mask >> i & 1]
-            ran[name] = (facts.shape, frozenset(methods))
-    return ran
+    classes = ((name, module.facts_of(name), mask) for name, mask in hits.items())
+    return {name: _ran_in(facts, mask) for name, facts, mask in classes if facts}
+
+
+# Most trials run the same methods, and so share these in memory and on disk.
+@lru_cache(maxsize=4096)
+def _ran_in(facts: ClassFacts, mask: int) -> tuple[str, frozenset[str]]:
+    methods = (method for index, method in enumerate(facts.methods) if mask >> index & 1)
+    return facts.shape, frozenset(method.fingerprint for method in methods)
 
 
 def _holds(trial: Trial, module: ModuleTests) -> bool:

@@ -29,7 +29,7 @@ class MethodFacts:
     calls: frozenset[Name]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ClassFacts:
     # A hash of what reflection can see.
     shape: str

@@ -65,10 +65,10 @@ async def run_batches(
     outcome = BatchResults()
     suspects: set[str] = set()
     mode: Mode = "PLAIN" if kind == "plain" else "COVERAGE"
-    queue = [batches]
+    files, queue = view.compilation.runner_files, [batches]
     while queue:
         batches = queue.pop()
-        async with jvms.runner(view.setup, view.compilation.runner_files, kind) as runner:
+        async with jvms.runner(view.setup, files, kind, may_reuse) as runner:
             transcript = await execute(
                 runner,
                 view,

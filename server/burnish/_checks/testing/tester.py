@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -12,13 +12,14 @@ from burnish._checks.jvms import Jvms, RunnerKind
 from burnish._checks.results import TestResult
 from burnish._checks.testing import selection
 from burnish._checks.testing.catching_up import catching_up, left_out
+from burnish._checks.testing.combining import combined, in_epoch, of_one_run
 from burnish._checks.testing.facts import Facts, facts_of
-from burnish._checks.testing.failures import is_ordinary
 from burnish._checks.testing.first_look import first_look
 from burnish._checks.testing.messages import Batch
 from burnish._checks.testing.module_tests import ModuleTests
-from burnish._checks.testing.module_view import ModuleView, merged, views_of
-from burnish._checks.testing.ordering import selectors_of, spliced
+from burnish._checks.testing.module_view import ModuleView, views_of
+from burnish._checks.testing.ordering import selectors_of
+from burnish._checks.testing.own_jvm import OwnJvm
 from burnish._checks.testing.run import TestRun
 from burnish._checks.testing.selection import Selection
 from burnish._checks.testing.splitting import joined, slow_half
@@ -35,6 +36,7 @@ class Tester:
         self._facts: History[Facts] = History()
         self._jvms = jvms
         self._limits = limits
+        self._own_jvm = OwnJvm(limits, jvms)
 
     async def test(self, compilation: Compilation, leave_slow: bool, progress: Progress) -> TestRun:
         views = views_of(compilation)
@@ -78,10 +80,10 @@ class Tester:
             # Selection has missed something, so nothing that it kept can be trusted.
             epoch = _new_epoch()
             outcome = await self._run(view, Selection(set(view.suites())), early, epoch, progress)
-            tests = _of_one_run(view, early.facts, outcome, epoch)
-            tests = await self._confirmed(tests, outcome, early)
+            tests = of_one_run(view, early.facts, outcome, epoch)
+            tests = await self._own_jvm.confirmed(tests, outcome, early)
         if disputed := suite.disputes(tests.tests):
-            tests = await self._in_own_jvm(tests, disputed)
+            tests = await self._own_jvm.rerun(tests, disputed)
         results = suite.laid_over(tests.tests)
         if results is not None:
             tests = replace(tests, tests=results)
@@ -116,13 +118,13 @@ class Tester:
             wanted = chosen or Selection(set(view.suites()))
             epoch = old.epoch if old and chosen else _new_epoch()
             outcome = await self._run_split(view, wanted, old, epoch, progress)
-            new = _in_epoch(epoch, old, view, await asyncio.shield(facts), wanted, outcome)
+            new = in_epoch(epoch, old, view, await asyncio.shield(facts), wanted, outcome)
             while old and chosen and (missing := left_out(old, wanted, outcome)):
                 more = catching_up(new, wanted, missing)
                 outcome = outcome.then(await self._run_split(view, more, new, epoch, progress))
                 wanted = wanted.including(more.tests)
-                new = _combined(old, view, new.facts, wanted, outcome)
-            new = await self._confirmed(new, outcome, old)
+                new = combined(old, view, new.facts, wanted, outcome)
+            new = await self._own_jvm.confirmed(new, outcome, old)
             if all(new.triggers(new.tests.values(), name) for name in wanted.triggered):
                 self._history(view).add(new)
                 return new, None
@@ -143,8 +145,8 @@ class Tester:
         if outcome.was_reused and any(test.failures for test in outcome.tests.values()):
             # What an earlier run has left in the context may be the cause.
             outcome = await self._run(view, quick, old, epoch, progress)
-        new = _in_epoch(epoch, old, view, await asyncio.shield(facts), quick, outcome)
-        return await self._confirmed(new, outcome, old)
+        new = in_epoch(epoch, old, view, await asyncio.shield(facts), quick, outcome)
+        return await self._own_jvm.confirmed(new, outcome, old)
 
     async def _run_split(
         self,
@@ -202,94 +204,6 @@ class Tester:
                 outcome.tests[name] = replace(test, needs_own_jvm=True)
         return outcome
 
-    async def _confirmed(
-        self, tests: ModuleTests, outcome: BatchResults, old: ModuleTests | None
-    ) -> ModuleTests:
-        """Runs again each failure that our own class loader may have caused."""
-        doubtful = [test for test in outcome.tests.values() if _is_doubtful(test, tests.view, old)]
-        return await self._in_own_jvm(tests, doubtful) if doubtful else tests
-
-    async def _in_own_jvm(self, tests: ModuleTests, some: Collection[TestResult]) -> ModuleTests:
-        """Runs the suites of `some` in a new JVM, whose classpath is the build's."""
-        view, known = tests.view, tests.tests.values()
-        suites = {test.suite for test in some if view.is_suite(test.suite)}
-        needed = tests.dependencies.with_prerequisites(t for t in known if t.suite in suites)
-        kept = {test.id: test for test in known if test.suite not in suites}
-        chosen = Selection(suites, [], kept, tests.shared, tests.initialisers).including(needed)
-        batch = replace(self._limits, selectors=selectors_of(view, suites, chosen.tests, known))
-        if not batch.selectors:
-            return tests
-        outcome = await run_batches(self._jvms, view, [batch], "own")
-        warm = tests.tests
-        if _ending_otherwise(outcome.tests, warm):
-            # A test that differed only by chance would be slow from then on.
-            again = run_batches(
-                self._jvms, view, [batch], "warm", epoch=tests.epoch, may_reuse=True
-            )
-            warm = (await again).tests
-        apart = _ending_otherwise(outcome.tests, warm) | {t.id for t in known if t.needs_own_jvm}
-        for name, test in outcome.tests.items():
-            if name in apart:
-                outcome.tests[name] = replace(test, needs_own_jvm=True)
-        combined = _combined(tests, view, tests.facts, chosen, outcome)
-        return replace(combined, is_one_run=tests.is_one_run)
-
 
 def _new_epoch() -> str:
     return secrets.token_hex(8)
-
-
-def _in_epoch(
-    epoch: str,
-    old: ModuleTests | None,
-    view: ModuleView,
-    facts: Facts,
-    chosen: Selection,
-    outcome: BatchResults,
-) -> ModuleTests:
-    """A new epoch keeps nothing of `old`."""
-    if old and old.epoch == epoch:
-        return _combined(old, view, facts, chosen, outcome)
-    return _of_one_run(view, facts, outcome, epoch)
-
-
-def _of_one_run(view: ModuleView, facts: Facts, outcome: BatchResults, epoch: str) -> ModuleTests:
-    return ModuleTests(
-        view,
-        facts,
-        outcome.tests,
-        outcome.shared,
-        outcome.initialisers,
-        epoch,
-        outcome.initialiser_steps,
-        is_one_run=not outcome.was_split,
-    )
-
-
-def _combined(
-    old: ModuleTests, view: ModuleView, facts: Facts, chosen: Selection, outcome: BatchResults
-) -> ModuleTests:
-    return ModuleTests(
-        view,
-        facts,
-        tests=spliced(view, old.tests, chosen.kept, outcome.tests, chosen.suites),
-        shared=merged(chosen.shared, outcome.shared),
-        initialisers=merged(chosen.initialisers, outcome.initialisers),
-        epoch=old.epoch,
-        initialiser_steps=max(old.initialiser_steps, outcome.initialiser_steps),
-        churned=old.dependencies.churning,
-    )
-
-
-def _ending_otherwise(
-    tests: Mapping[str, TestResult], others: Mapping[str, TestResult]
-) -> set[str]:
-    return {n for n, test in tests.items() if n not in others or not test.ends_like(others[n])}
-
-
-def _is_doubtful(test: TestResult, view: ModuleView, old: ModuleTests | None) -> bool:
-    if test.needs_own_jvm or not test.can_be_repeated:
-        return False
-    before = old.tests.get(test.id) if old else None
-    is_new = not (before and test.ends_like(before))
-    return is_new and not all(is_ordinary(failure, view) for failure in test.failures)
