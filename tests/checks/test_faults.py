@@ -132,6 +132,21 @@ async def test_mutants_that_spin_hoard_or_exit_are_detected(checker, tested, sou
     assert stopped == {"down", "guard", "size", "spin"}
 
 
+async def test_a_mutant_that_spins_is_not_killed_by_a_test_that_is_stopped_with_it(
+    checker, tested, sources
+):
+    code = "class Down { static void to(long end) { long n = 0; do n -= 2; while (n > end); } }"
+    # A test that kills nothing comes first, so that the others share a batch.
+    first = "@Test void a() { Down.to(Long.MAX_VALUE); }"
+    rest = [
+        f"@Test void b{n}() throws Exception {{ Thread.sleep(2); Down.to(-4); }}" for n in "123"
+    ]
+    tests = {"DownTest": f"class DownTest {{ {first} }}"}
+    tests["RestTest"] = f"class RestTest {{ {' '.join(rest)} }}"
+    mutation = await checker.mutation(await tested(sources(Down=code, **tests)))
+    assert {r.verdict for r in mutation.results if "Math" in r.mutant.mutator} == {"timed_out"}
+
+
 async def test_mutants_that_flood_leak_or_fill_the_disk_spoil_no_verdict(checker, tested, sources):
     code = """import java.nio.file.*;
     class Mess {

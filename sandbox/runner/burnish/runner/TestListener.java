@@ -132,6 +132,8 @@ final class TestListener implements TestExecutionListener, AutoCloseable {
     current.end.steps += watchdog.restart(current.isUnit);
     if (failure == null && result.getStatus() == TestExecutionResult.Status.FAILED) {
       failure = failures.describe(thrown);
+      // JUnit makes a test's instance before it says that the test has started.
+      failure.limit = watchdog.isDraining() ? "steps" : null;
     }
     if (failure != null) {
       fail(current, id, failure);

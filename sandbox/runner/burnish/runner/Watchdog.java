@@ -68,6 +68,10 @@ final class Watchdog implements AutoCloseable {
     Probes.cutShort();
   }
 
+  synchronized boolean isDraining() {
+    return stepLimit < 0;
+  }
+
   /** Which limit was passed since the last restart, {@code time} or {@code steps}, or null. */
   synchronized String passedLimit() {
     if (stack != null) {
