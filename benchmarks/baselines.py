@@ -36,7 +36,9 @@ _PMD = "org.apache.maven.plugins:maven-pmd-plugin:3.28.0:pmd"
 class Maven:
     """Each figure is measured when it is first asked for, after an edit that Maven has not seen."""
 
-    def __init__(self, subject: Subject, test_class: str, pit_tests: str | None = None) -> None:
+    def __init__(
+        self, subject: Subject, test_class: str, pit_tests: str | None = None, generated: str = ""
+    ) -> None:
         self._subject = subject
         self._root = subject.root.with_name("maven")
         shutil.copytree(subject.root, self._root, symlinks=True)
@@ -51,6 +53,7 @@ class Maven:
         self._pit += [
             f"-DtargetTests={pit_tests or top_package + '*'}",
             "-DexcludedTestClasses=*IT",
+            f"-DexcludedClasses={generated}",
         ]
         self.pit_verdicts: dict[tuple[object, ...], str] = {}
         self._run("test-compile")

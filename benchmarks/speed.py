@@ -174,10 +174,13 @@ def against_pit(
     subject.forget_results()
     seconds, report = subject.check(*paths, "--only=mutation")
     baseline = pit()
-    ours = sorted((one["line"], one["data"]["mutator"], one["code"]) for one in report["findings"])
+    ours = sorted(
+        (Path(one["path"]).stem, one["line"], one["data"]["mutator"], one["code"])
+        for one in report["findings"]
+    )
     verdicts = maven().pit_verdicts
     theirs = sorted(
-        (key[2], key[3], found)
+        (str(key[0]).rpartition(".")[2].partition("$")[0], key[2], key[3], found)
         for key, found in verdicts.items()
         if found in ("survived", "uncovered")
     )
@@ -244,11 +247,13 @@ def main() -> None:
     parser.add_argument("test_class", help="its test class, for the baseline")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--pit-tests", help="a glob of the tests that PIT is given; by default all")
+    parser.add_argument("--generated", default="", help="globs of classes with no source to mutate")
     arguments = parser.parse_args()
     with copy_of(arguments.project, arguments.file) as subject:
         # Describing the build and building the sandbox happen only once, and are not timed.
         subject.check("--only=compile")
-        maven = cache(lambda: Maven(subject, arguments.test_class, arguments.pit_tests))
+        options = (arguments.test_class, arguments.pit_tests, arguments.generated)
+        maven = cache(lambda: Maven(subject, *options))
         for name in arguments.rows:
             row = ROWS[name](subject, maven, arguments.test_class)
             print(json.dumps({"project": subject.root.name, "row": name, **row}), flush=True)
