@@ -111,8 +111,8 @@ class Maven:
         return self._run(*arguments)
 
     def _run(self, *arguments: str) -> float:
-        # The edits are not formatted as a project may demand.
-        command = ["mvn", "--batch-mode", "-Dspring-javaformat.skip", *arguments]
+        # A project may demand another format of the edits, or a newer Maven.
+        command = ["mvn", "--batch-mode", "-Dspring-javaformat.skip", "-Denforcer.skip", *arguments]
         return _offline(command, self._root)
 
 
