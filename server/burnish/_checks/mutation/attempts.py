@@ -41,7 +41,7 @@ async def screen(
     if it would take slow tests to show a survivor."""
     plan = plan_for(module, [mutant], swap, tests, alone)
     plan = replace(plan, may_reuse=may_reuse and bool(plan.epoch), is_sample=not is_all)
-    if any(map(module.shares_context, tests)):
+    if plan.may_reuse and any(map(module.shares_context, tests)):
         plan = replace(plan, tolerated_fields=fields_apart_from(module, mutant))
     plan, run = await _settle(jvms, module, plan, swap, inf if alone else SLOW_SECONDS)
     return trial_of(module, mutant, plan, run) if run.is_conclusive(plan) else None
